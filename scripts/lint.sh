@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# The formatters, linters and type checkers, quickest first. `./run lint` sets up what they need.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+files() { git ls-files --cached --others --exclude-standard -z -- "$@"; }
+
+files run .ci/run '*.sh' | xargs -0 shellcheck --external-sources
+files '*.cpp' '*.hpp' | xargs -0 clang-format-22 --dry-run --Werror
+ruff format --check --quiet
+ruff check --quiet
+MYPYPATH=python mypy --strict python/conet bench examples/bikes/generate.py
+npm --prefix web ci --silent
+npm --prefix web run --silent lint
+
+# The sanitized build has a command for every file, and precompiled headers that halve the time.
+tidy() { xargs -0 -P "$(nproc)" -I FILE clang-tidy-22 --quiet FILE "$@"; }
+files '*.cpp' ':!python' | tidy -p build/address
+files 'python/*.cpp' | tidy -- -std=c++20 -Iinclude -Isrc -Ipython/src \
+  -isystem "$(python -m nanobind --include_dir)" \
+  -isystem "$(python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
+echo "lint: all clean"
