@@ -1,0 +1,121 @@
+// What a Configuration is asked, and what it answers.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "conet/model.hpp"
+
+namespace conet {
+
+namespace limits {
+inline constexpr std::size_t top_products = 1'000;
+}  // namespace limits
+
+struct CompleteOptions {
+  Method method = Method::automatic;
+  /// How many distinct products to give. More than 1 needs Method::best or an LP-tree.
+  std::size_t top = 1;
+  bool why = false;
+  /// Also gives values to the attributes that only the catalogue has.
+  bool hidden = false;
+};
+
+struct Product {
+  /// Hidden attributes are open unless they were chosen or asked for.
+  Row row;
+  /// The chance of exactly this product, given the choices; present where Method::best ranks
+  /// several.
+  std::optional<double> probability;
+};
+
+/// Why an attribute has its value.
+struct Reason {
+  enum class Kind {
+    chosen,
+    /// The catalogue leaves no other value.
+    forced,
+    /// The sweep followed `rule`.
+    rule,
+    /// The catalogue ruled out the best value of `rule`, or the attribute is a hidden one.
+    buildable,
+    /// `choices` made the value likelier.
+    moved,
+    /// No choice made it noticeably likelier.
+    usual
+  };
+
+  AttributeId attribute;
+  Kind kind;
+  /// A position among the attribute's rules in model.net().
+  std::optional<std::size_t> rule;
+  /// The choices that forced or moved the value.
+  std::vector<Choice> choices;
+  /// In words, safe for a terminal.
+  std::string text;
+};
+
+struct Completion {
+  Method method;
+  /// Best first.
+  std::vector<Product> products;
+  /// If asked for: one for each value of the first product.
+  std::vector<Reason> reasons;
+};
+
+struct RecommendOptions {
+  /// Only these attributes. Otherwise every open one.
+  std::vector<AttributeId> attributes;
+  /// Also the chosen attributes, each given the other choices.
+  bool chosen = false;
+  bool hidden = false;
+  /// Says which choices rule each value out.
+  bool why = false;
+};
+
+struct RankedValue {
+  ValueId value;
+  /// Without a recommender, 1 for the sweep's value and 0 for the others.
+  double probability;
+  /// Whether a buildable product has this value and the choices for the other attributes.
+  bool allowed;
+  /// If asked for: a minimal set of choices that rules it out. Empty if no product has the value.
+  std::optional<std::vector<Choice>> ruled_out_by;
+};
+
+struct Recommendation {
+  AttributeId attribute;
+  /// Best first; values that are not allowed come last.
+  std::vector<RankedValue> values;
+  /// The attribute is open, and the catalogue leaves it only the first value.
+  bool forced;
+};
+
+struct Recommendations {
+  Method method;
+  std::vector<Recommendation> attributes;
+};
+
+/// A way out of a conflict that keeps the latest choice.
+struct Repair {
+  std::vector<Choice> dropped;
+  /// What the dropped attributes would become.
+  std::vector<Choice> replacements;
+};
+
+struct Conflict {
+  /// Some of the user's choices that cannot go together, though any fewer of them can.
+  std::vector<Choice> choices;
+  /// The smallest, likeliest first.
+  std::vector<Repair> repairs;
+};
+
+template <typename Result>
+using Answer = std::variant<Result, Conflict, Stuck>;
+
+/// One line, safe for a terminal.
+std::string describe(const Conflict& conflict, const Schema& schema);
+
+}  // namespace conet

@@ -1,0 +1,104 @@
+// What can still be built after some choices. The decision diagram and the SAT solver give the
+// same answers.
+//
+// Rows are over the catalogue's schema. They may stop after the visible attributes, which leaves
+// the hidden ones open. With a diagram, only conflicts and repairs allocate, and the first call
+// that involves a hidden attribute.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "conet/catalogue.hpp"
+#include "conet/value_set.hpp"
+
+namespace conet {
+
+/// Whether the values of hidden attributes are wanted. If not, a set may lack them.
+enum class Hidden { leave_out, include };
+
+/// Working memory: one per thread.
+class Feasibility {
+ public:
+  explicit Feasibility(const Catalogue& catalogue);
+  Feasibility(Feasibility&&) noexcept;
+  Feasibility& operator=(Feasibility&&) noexcept;
+  ~Feasibility();
+
+  /// Whether some buildable product has all the values of `choices`.
+  [[nodiscard]] bool is_buildable(RowView choices);
+
+  // The sets that these three return last until the next call of any of them.
+
+  /// The values of the buildable products that extend `choices`: none at all after a conflict.
+  const ValueSet& valid_values(RowView choices, Hidden hidden = Hidden::leave_out);
+  /// The valid values of `attribute` alone, given the choices for the other attributes.
+  const ValueSet& valid_values_of(AttributeId attribute, RowView choices);
+  /// valid_values_of() for every attribute at once: what each choice could be changed to.
+  const ValueSet& alternative_values(RowView choices, Hidden hidden = Hidden::leave_out);
+
+  // These take choices of distinct attributes, oldest first, and keep that order in their results.
+
+  /// Choices that cannot go together, though any fewer of them can; later ones are preferred.
+  /// Absent if there is no conflict, and empty if the catalogue is.
+  [[nodiscard]] std::optional<std::vector<Choice>> conflict(std::span<const Choice> choices);
+  /// A minimal set of the choices for other attributes that rules `value` out. Absent if the value
+  /// is valid, and empty if no product has it.
+  [[nodiscard]] std::optional<std::vector<Choice>> ruled_out_by(Choice value,
+                                                                std::span<const Choice> choices);
+  /// The smallest sets of earlier choices to drop so that the rest go with the last: the first
+  /// `limit` of them, those that drop older choices first. None if no product has the last choice;
+  /// one empty set if there is no conflict.
+  [[nodiscard]] std::vector<std::vector<Choice>> repairs(std::span<const Choice> choices,
+                                                         std::size_t limit);
+
+  // Building a product step by step. Other calls in between do not disturb it.
+
+  /// False after a conflict. Steps are fastest when they follow `hint`, which may be empty.
+  bool start(RowView choices, RowView hint = {});
+  /// Gives an open attribute the value, if the choices so far stay buildable with it.
+  bool try_choose(Choice choice);
+  /// Gives an open attribute its valid value with the highest `score(attribute, value)`; of equal
+  /// ones, the first.
+  template <typename Score>
+  ValueId choose_best(AttributeId attribute, const Score& score) {
+    ValueId best = open_value;
+    double best_score = 0;
+    valid_values_of(attribute, chosen()).for_each(attribute, [&](ValueId value) {
+      const auto value_score = static_cast<double>(score(attribute, value));
+      if (best != open_value && !(value_score > best_score)) return;
+      best = value;
+      best_score = value_score;
+    });
+    try_choose({attribute, best});
+    return best;
+  }
+  /// The choices so far, over the whole schema.
+  [[nodiscard]] RowView chosen() const;
+
+  /// Gives each open attribute of `order` in turn its value in `wanted` if that is still valid, and
+  /// otherwise what choose_best() gives. False after a conflict, which leaves `row` as it was.
+  template <typename Score>
+  bool extend(RowSpan row, std::span<const AttributeId> order, RowView wanted, const Score& score) {
+    if (!start(row, wanted)) return false;
+    for (const AttributeId attribute : order) {
+      if (row[attribute] != open_value) continue;
+      const ValueId value = attribute < wanted.size() ? wanted[attribute] : open_value;
+      const bool is_taken = value != open_value && try_choose({attribute, value});
+      row[attribute] = is_taken ? value : choose_best(attribute, score);
+    }
+    return true;
+  }
+  /// Gives each open attribute of `row` its first valid value: this shows the hidden attributes of
+  /// a product. False after a conflict.
+  bool fill(RowSpan row);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace conet

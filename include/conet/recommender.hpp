@@ -1,0 +1,118 @@
+// Recommendations in which every choice informs every attribute. docs/recommending.md has the
+// method.
+//
+//   const auto recommender = Recommender::learn(history, net);   // immutable: share it
+//   Advisor advisor(recommender);                                // working memory: one per thread
+//   advisor.choose(tow_bar, yes);
+//   advisor.probabilities(engine, shares);
+//   advisor.complete(product);
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "conet/co_net.hpp"
+#include "conet/monitor.hpp"
+#include "conet/table.hpp"
+
+namespace conet {
+
+class Catalogue;
+class Feasibility;
+struct RecommenderParts;
+
+struct RecommenderOptions {
+  std::uint64_t seed = 0;
+  /// 0 uses every core. The result does not depend on it.
+  unsigned threads = 0;
+};
+
+/// Immutable and cheap to copy.
+class Recommender {
+ public:
+  /// `history` holds merged rows over the net's schema: at least one, with no open value.
+  static Recommender learn(const Table& history, const CoNet& net,
+                           const RecommenderOptions& options = {}, const Monitor& monitor = {});
+
+  [[nodiscard]] const Schema& schema() const;
+  /// How many distinct past products the model holds, and so reveals.
+  [[nodiscard]] std::size_t stored_products() const;
+
+  /// For the library's own use.
+  explicit Recommender(std::shared_ptr<const RecommenderParts> parts) : parts_(std::move(parts)) {}
+  [[nodiscard]] const RecommenderParts& parts() const { return *parts_; }
+
+ private:
+  std::shared_ptr<const RecommenderParts> parts_;
+};
+
+inline constexpr std::size_t max_top_products = 10'000;
+
+struct LikelyProduct {
+  Row row;
+  /// The chance that a customer with these choices ends with exactly this product.
+  double probability;
+};
+
+/// What one choice did to a value.
+struct Influence {
+  Choice choice;
+  /// The value's probability with all the choices; and without this one and those that it makes
+  /// redundant.
+  double probability;
+  double probability_without;
+  /// The attribute's likeliest value without this choice.
+  ValueId likeliest_without;
+};
+
+/// A set of choices, and what follows from it. Answers depend on the set alone, never on the order
+/// of the calls that led to it. Only calls that return a vector allocate.
+///
+/// With a catalogue, ids and rows are those of the catalogue's schema. Calls that return false do
+/// so when no buildable product has all the choices; without a catalogue they never do.
+class Advisor {
+ public:
+  /// Keeps its own copies of both.
+  explicit Advisor(const Recommender& recommender, const Catalogue* catalogue = nullptr);
+  Advisor(Advisor&&) noexcept;
+  Advisor& operator=(Advisor&&) noexcept;
+  ~Advisor();
+
+  [[nodiscard]] const Schema& schema() const;
+  [[nodiscard]] RowView choices() const;
+  /// Replaces the attribute's earlier choice, if any. Conflicting choices are accepted.
+  void choose(AttributeId attribute, ValueId value);
+  void retract(AttributeId attribute);
+  /// `row` may stop before the catalogue's hidden attributes, which are then open.
+  void set_choices(RowView row);
+
+  /// Null without a catalogue. The caller may use it between the advisor's calls.
+  [[nodiscard]] Feasibility* feasibility();
+
+  /// Writes one probability per value of `attribute`, given the choices of the other attributes.
+  /// Exactly the values that the catalogue rules out get zero. If false, all do.
+  bool probabilities(AttributeId attribute, std::span<double> out);
+  /// The first value with the highest of those probabilities, or open_value if all are zero.
+  [[nodiscard]] ValueId likeliest(AttributeId attribute);
+
+  /// Writes a likely product that keeps the choices. Hidden attributes stay open unless chosen,
+  /// and `out` may stop before them.
+  bool complete(RowSpan out);
+  /// Up to `count` distinct such products, likeliest first. The first is that of complete().
+  [[nodiscard]] std::vector<LikelyProduct> top_products(std::size_t count);
+
+  /// The choices of other attributes that make `value` noticeably likelier, strongest first.
+  [[nodiscard]] std::vector<Influence> influences(AttributeId attribute, ValueId value);
+
+  /// The natural logarithm of the chance that an order has all the values of `row`. It ignores the
+  /// choices and the constraints.
+  [[nodiscard]] double log_likelihood(RowView row);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace conet

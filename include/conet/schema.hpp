@@ -1,0 +1,71 @@
+// The names of attributes and their values. Names are resolved here, once, at the edge.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "conet/ids.hpp"
+
+namespace conet {
+
+/// How "nothing chosen", an empty cell of a history, is written.
+inline constexpr std::string_view none_text = "(none)";
+
+struct Attribute {
+  std::string name;
+  std::vector<std::string> values;
+  bool operator==(const Attribute&) const = default;
+};
+
+class Schema {
+ public:
+  /// Refuses empty or repeated names, empty domains, and sizes beyond the limits.
+  explicit Schema(std::vector<Attribute> attributes);
+  Schema(const Schema&) = delete;
+  Schema& operator=(const Schema&) = delete;
+  ~Schema();
+
+  [[nodiscard]] std::size_t size() const { return attributes_.size(); }
+  [[nodiscard]] const std::vector<Attribute>& attributes() const { return attributes_; }
+  [[nodiscard]] IdRange<AttributeId> ids() const { return IdRange<AttributeId>(size()); }
+  [[nodiscard]] std::size_t domain_size(AttributeId attribute) const {
+    return attributes_[attribute].values.size();
+  }
+  [[nodiscard]] IdRange<ValueId> value_ids(AttributeId attribute) const {
+    return IdRange<ValueId>(domain_size(attribute));
+  }
+  [[nodiscard]] const std::string& name(AttributeId attribute) const {
+    return attributes_[attribute].name;
+  }
+  [[nodiscard]] const std::string& text(AttributeId attribute, ValueId value) const {
+    return attributes_[attribute].values[value];
+  }
+  [[nodiscard]] Row open_row() const { return Row(size(), open_value); }
+
+  /// An exact spelling wins. Otherwise spaces around it, letter case, the form of accents and the
+  /// form of a number do not matter, where that leaves one candidate.
+  [[nodiscard]] std::optional<AttributeId> find(std::string_view name) const;
+  [[nodiscard]] std::optional<ValueId> find(AttributeId attribute, std::string_view text) const;
+
+  /// As find(), but throws an Error with the nearest valid spellings.
+  [[nodiscard]] AttributeId require(std::string_view name) const;
+  [[nodiscard]] ValueId require(AttributeId attribute, std::string_view text) const;
+  /// The message of that Error.
+  [[nodiscard]] std::string describe_unknown(AttributeId attribute, std::string_view text) const;
+
+ private:
+  struct Index;
+  std::vector<Attribute> attributes_;
+  std::unique_ptr<const Index> index_;
+};
+
+using SchemaPtr = std::shared_ptr<const Schema>;
+
+inline SchemaPtr make_schema(std::vector<Attribute> attributes) {
+  return std::make_shared<const Schema>(std::move(attributes));
+}
+
+}  // namespace conet
