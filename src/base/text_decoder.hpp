@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "conet/io.hpp"
+
+namespace conet {
+
+/// Streams a source as UTF-8 without a byte order mark. ICU detects and decodes the encoding.
+class TextDecoder {
+ public:
+  explicit TextDecoder(Source& source, const std::string& encoding = {});
+  ~TextDecoder();
+
+  /// Replaces `text` with the next block; false at the end. Throws an Error for bytes that are no
+  /// text in the encoding.
+  bool read(std::string& text);
+
+ private:
+  class Converter;
+  void append_block();
+
+  Source& source_;
+  std::unique_ptr<Converter> converter_;
+  std::string bytes_;
+  std::uint64_t line_ = 1;
+  bool at_start_ = true;
+  bool at_end_ = false;
+};
+
+}  // namespace conet

@@ -1,0 +1,9 @@
+#include "conet/version.hpp"
+
+namespace conet {
+
+std::string_view version() {
+  return CONET_VERSION;
+}
+
+}  // namespace conet

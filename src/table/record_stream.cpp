@@ -1,0 +1,81 @@
+#include "table/record_stream.hpp"
+
+#include <optional>
+
+#include "base/parallel.hpp"
+#include "conet/error.hpp"
+
+namespace conet {
+namespace {
+
+struct Guess {
+  /// From after the block's first line feed to its last.
+  std::string_view text;
+  Records records;
+  std::uint64_t lines = 0;
+};
+
+std::optional<Guess> read_inner_lines(std::string_view block, char delimiter) {
+  const std::size_t begin = block.find('\n') + 1;
+  const std::size_t end = block.rfind('\n') + 1;
+  if (begin == end) return std::nullopt;
+  Guess guess{block.substr(begin, end - begin)};
+  CsvTokenizer tokenizer(delimiter);
+  try {
+    tokenizer.feed(guess.text);
+  } catch (const Error&) {
+    // If the fault is real, reading in turn finds it again, with its line.
+    return std::nullopt;
+  }
+  if (!tokenizer.is_between_records()) return std::nullopt;
+  tokenizer.take(guess.records);
+  guess.lines = tokenizer.line() - 1;
+  return guess;
+}
+
+}  // namespace
+
+void RecordStream::feed(const std::vector<std::string>& blocks) {
+  std::vector<std::optional<Guess>> guesses(blocks.size());
+  parallel_for(blocks.size(), [&](std::size_t index) {
+    guesses[index] = read_inner_lines(blocks[index], delimiter_);
+  });
+  for (std::size_t index = 0; index < blocks.size(); ++index) {
+    std::string_view rest = blocks[index];
+    if (std::optional<Guess>& guess = guesses[index]) {
+      const std::size_t head = rest.find('\n') + 1;
+      feed_in_turn(rest.substr(0, head));
+      rest.remove_prefix(head);
+      if (tokenizer_.is_between_records()) {
+        for (std::uint64_t& line : guess->records.lines) line += tokenizer_.line() - 1;
+        tokenizer_.skip_lines(guess->lines);
+        if (guess->records.rows() > 0) ready_.push_back(std::move(guess->records));
+        rest.remove_prefix(guess->text.size());
+      }
+    }
+    feed_in_turn(rest);
+  }
+}
+
+void RecordStream::finish() {
+  tokenizer_.finish();
+  collect();
+}
+
+bool RecordStream::take(Records& records) {
+  if (ready_.empty()) return false;
+  records = std::move(ready_.front());
+  ready_.pop_front();
+  return true;
+}
+
+void RecordStream::feed_in_turn(std::string_view text) {
+  tokenizer_.feed(text);
+  collect();
+}
+
+void RecordStream::collect() {
+  if (tokenizer_.complete_records() > 0) tokenizer_.take(ready_.emplace_back());
+}
+
+}  // namespace conet

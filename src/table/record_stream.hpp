@@ -1,0 +1,31 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "table/csv_tokenizer.hpp"
+
+namespace conet {
+
+/// Tokenises consecutive blocks of text on several cores. The whole lines inside each block are
+/// read on the guess that they do not start within quotes, and read again in turn where they do.
+class RecordStream {
+ public:
+  explicit RecordStream(char delimiter) : delimiter_(delimiter), tokenizer_(delimiter) {}
+
+  void feed(const std::vector<std::string>& blocks);
+  void finish();
+  /// Moves the oldest records into `records`; false if none are ready.
+  bool take(Records& records);
+
+ private:
+  void feed_in_turn(std::string_view text);
+  void collect();
+
+  char delimiter_;
+  CsvTokenizer tokenizer_;
+  std::deque<Records> ready_;
+};
+
+}  // namespace conet

@@ -1,0 +1,136 @@
+#include <fstream>
+
+#include "base/graph.hpp"
+#include "base/json.hpp"
+#include "base/packing.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "support/fixtures.hpp"
+
+namespace conet::test {
+namespace {
+
+using ::testing::ElementsAre;
+namespace fs = std::filesystem;
+
+TEST(Text, SpellingsOfOneValueShareAKey) {
+  EXPECT_EQ(spelling_key(" Diesel\xC2\xA0"), spelling_key("DIESEL"));
+  EXPECT_EQ(spelling_key("cre\xCC\x80me"), spelling_key("CRÈME"));
+  EXPECT_EQ(tidy("500\u00A0Wh"), "500 Wh");
+  EXPECT_EQ(spelling_key("ＧＴ４"), spelling_key("gt4"));
+  EXPECT_EQ(spelling_key("4.0"), spelling_key("4"));
+  EXPECT_EQ(spelling_key("two\r\nlines"), spelling_key("two\nlines"));
+}
+
+TEST(Text, CodesKeepApart) {
+  EXPECT_NE(spelling_key("a"), spelling_key("A"));
+  EXPECT_NE(spelling_key("é"), spelling_key("É"));
+  EXPECT_NE(spelling_key("007"), spelling_key("7"));
+  EXPECT_NE(spelling_key("40"), spelling_key("4"));
+}
+
+TEST(Text, ControlCodesAndMarkupAreEscaped) {
+  EXPECT_EQ(printable("é\x1b[2J\n\xC2\x9B\xFF"), "é\\u001b[2J\\n\\u009b\\xff");
+  EXPECT_EQ(escape_markup("<a b='c'>&"), "&lt;a b=&#39;c&#39;&gt;&amp;");
+}
+
+TEST(Text, SuggestsTheNearestSpelling) {
+  const std::vector<std::string> values{"petrol", "diesel", "electric"};
+  EXPECT_EQ(suggest("deisel", values), "did you mean 'diesel'?");
+  EXPECT_EQ(suggest("elec", values), "did you mean 'electric'?");
+}
+
+TEST(Text, PercentagesNeverRoundToCertainty) {
+  EXPECT_EQ(percent(0.999), ">99%");
+  EXPECT_EQ(percent(0.001), "<1%");
+  EXPECT_EQ(percent(1), "100%");
+}
+
+TEST(Json, RefusesWhatWouldBeMisreadOrCrash) {
+  EXPECT_THAT([] { parse_json(R"({"a": 1, "a": 2})"); }, fails_with("'a' is repeated"));
+  EXPECT_THAT([] { parse_json(std::string(100'000, '[')); }, fails_with("limit of 64"));
+  EXPECT_THAT([] { parse_json("{\n\"a\": 1,\n}"); }, fails_with("line 3"));
+}
+
+TEST(Json, KeepsTheOrderOfKeys) {
+  const std::string text = R"({"b":[1,{"c":null}],"a":"\u00e9"})";
+  EXPECT_EQ(dump_json(parse_json(text)), text);
+}
+
+TEST(Packing, RoundTripsAndNoticesDamage) {
+  Random random(1);
+  std::vector<std::uint32_t> numbers(1000);
+  for (auto& number : numbers)
+    number = static_cast<std::uint32_t>(random.next() >> random.below(64));
+  std::string text = pack_numbers(numbers);
+  EXPECT_EQ(unpack_numbers(text, 1000), numbers);
+  EXPECT_THAT([&] { unpack_numbers(text, 999); }, fails_with("damaged"));
+  text[500] = text[500] == 'A' ? 'B' : 'A';
+  EXPECT_THAT([&] { unpack_numbers(text, 1000); }, fails_with("damaged"));
+  EXPECT_TRUE(unpack_numbers(pack_numbers({}), 0).empty());
+}
+
+TEST(Graph, ComponentsFollowTheirParents) {
+  const AttributeId a{0};
+  const AttributeId b{1};
+  const AttributeId c{2};
+  const AttributeId d{3};
+  EXPECT_THAT(components_in_order({{b}, {c}, {b, d}, {}}),
+              ElementsAre(ElementsAre(d), ElementsAre(b, c), ElementsAre(a)));
+}
+
+TEST(Pipeline, WritesInTheOrderRead) {
+  std::vector<int> slots(3);
+  std::vector<int> written;
+  int next = 0;
+  run_pipeline(
+      slots.size(), [&](std::size_t slot) { return (slots[slot] = next++) < 500; },
+      [&](std::size_t slot) { slots[slot] *= 2; },
+      [&](std::size_t slot) { written.push_back(slots[slot]); });
+  ASSERT_EQ(written.size(), 500);
+  for (int index = 0; index < 500; ++index) EXPECT_EQ(written[index], 2 * index);
+}
+
+class Files : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    folder = fs::path(::testing::TempDir()) / ("conet-" + std::to_string(std::random_device()()));
+    fs::create_directory(folder);
+    path = folder / "file";
+    std::ofstream(path) << "old";
+  }
+  void TearDown() override { fs::remove_all(folder); }
+
+  fs::path folder;
+  fs::path path;
+};
+
+TEST_F(Files, NothingChangesWithoutACommit) {
+  FileSink(path).write("new");
+  EXPECT_EQ(file_text(path), "old");
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 1);
+}
+
+TEST_F(Files, ReplacingKeepsPermissionsAndLinks) {
+  fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
+  fs::create_symlink(path, folder / "link");
+  write_file(folder / "link", "new");
+  EXPECT_EQ(file_text(path), "new");
+  EXPECT_TRUE(fs::is_symlink(folder / "link"));
+  EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+}
+
+TEST_F(Files, AFileThatAppearsMeanwhileIsNotOverwritten) {
+  FileSink sink(folder / "late", Overwrite::refuse);
+  std::ofstream(folder / "late") << "theirs";
+  EXPECT_THAT([&] { sink.commit(); }, fails_with("already exists"));
+  EXPECT_EQ(file_text(folder / "late"), "theirs");
+}
+
+TEST(Reading, StopsAtTheLimit) {
+  MemorySource source("0123456789");
+  EXPECT_THAT([&] { read_all(source, 9); }, fails_with("limit of 9 bytes"));
+}
+
+}  // namespace
+}  // namespace conet::test
