@@ -1,0 +1,30 @@
+// Checking and wording the conditions of rules, for every kind of net.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "conet/co_net.hpp"
+
+namespace conet {
+
+/// Sorts each condition's values. Throws an Error for an id out of range, a repeated attribute, an
+/// empty list of values, or a condition on `owner` itself.
+void normalise_when(When& when, AttributeId owner, const Schema& schema);
+
+/// Sorted and distinct: `parents` and the attributes that `when` mentions.
+void add_mentioned(std::vector<AttributeId>& parents, const When& when);
+
+/// "line = cargo and frame in {steel, alloy}", safe for a terminal.
+std::string describe(const When& when, const Schema& schema);
+
+/// "line = cargo, frame = steel", safe for a terminal.
+std::string describe(std::span<const Choice> choices, const Schema& schema);
+
+/// "line, frame and motor", safe for a terminal.
+std::string list_names(std::span<const AttributeId> attributes, const Schema& schema);
+
+/// The values that `row` has.
+std::vector<Choice> choices_of(RowView row);
+
+}  // namespace conet

@@ -1,0 +1,118 @@
+#include "base/json.hpp"
+#include "net/net_json.hpp"
+#include "net/rule_diagram.hpp"
+#include "net/show.hpp"
+#include "net/unknown_best.hpp"
+#include "support/fixtures.hpp"
+#include "support/sweep_oracle.hpp"
+
+namespace conet::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+CoNet net_with_b(const std::string& rest) {
+  return co_net_from_text(R"({"attributes": [
+    {"name": "A", "values": ["a", "na"], "rules": [{"best": "a"}]},
+    {"name": "B", "values": ["b", "nb"], )" +
+                          rest + "}]}");
+}
+
+TEST(CoNetFile, AFaultNamesTheAttributeAndRule) {
+  for (const auto& [rest, message] : std::vector<std::pair<std::string, std::string>>{
+           {R"("rules": [{"best": "b"}, {"best": "bb"}])",
+            "attribute 'B': rule 2: 'B' has no value 'bb'"},
+           {R"("rules": [{"when": {"Z": "a"}, "best": "b"}])",
+            "'B': rule 1: unknown attribute 'Z'"},
+           {R"("rules": [{"when": {"B": "b"}, "best": "b"}])",
+            "'B': rule 1: an attribute cannot depend on itself"},
+           {R"("rules": [{"when": {"A": []}, "best": "b"}])",
+            "'B': rule 1: the condition on 'A' lists no values"},
+           {R"("rules": [{"wehn": {"A": "a"}, "best": "b"}])",
+            "'B': rule 1: unknown key 'wehn'; did you mean 'when'?"},
+           {R"("rules": [{"when": {"A": "a"}}])", "'B': rule 1: \"best\" is missing"},
+           {R"("rules": [{"when": {"A": "a"}, "best": "b"}])", "'B': no rule covers A = na"},
+           {R"("parents": [], "rules": [{"when": {"A": "a"}, "best": "b"}])",
+            "not among its \"parents\""},
+           {R"("rules": [])", "'B': it has no rules"}}) {
+    const std::string& text = rest;
+    EXPECT_THAT([&] { net_with_b(text); }, fails_with(message));
+  }
+}
+
+TEST(CoNetFile, RoundTrips) {
+  Random random(1);
+  for (int round = 0; round < 50; ++round) {
+    const CoNet drawn = random_co_net(random, 6, 4, false);
+    std::vector<RuleTable> tables = drawn.tables();
+    tables[0].parents.push_back(AttributeId{5});
+    tables[0].rules[0].counts = {{ValueId{0}, 7}};
+    const CoNet net(drawn.shared_schema(), tables);
+    const CoNet again = co_net_from_text(format_document(co_net_json(net)));
+    EXPECT_EQ(again.tables(), net.tables());
+    EXPECT_EQ(again.schema().attributes(), net.schema().attributes());
+  }
+}
+
+TEST(CoNetFile, AnUnknownBestValueCanBeOpenedForScoring) {
+  Json document = parse_json(R"({"format": "conet", "version": 1, "kind": "co-net", "attributes": [
+    {"name": "A", "values": ["0", "-1"], "rules": [{"best": "-"}]}]})");
+  EXPECT_THAT(open_unknown_best_values(document),
+              ::testing::ElementsAre(HasSubstr("attribute 'A': rule 1: its best value '-'")));
+  EXPECT_EQ(read_co_net(document).tables()[0].rules[0].best, open_value);
+}
+
+TEST(CoNetFile, ANewerVersionIsRefused) {
+  EXPECT_THAT([] { read_kind(parse_json(R"({"format": "conet", "version": 2})")); },
+              fails_with("format version 2"));
+}
+
+TEST(RuleDiagram, FindsExactlyTheGapsInACover) {
+  Random random(2);
+  for (int round = 0; round < 200; ++round) {
+    const CoNet net = random_co_net(random, 4, 4, false);
+    std::vector<Rule> rules = net.tables()[0].rules;
+    rules.pop_back();
+    std::vector<RuleDiagram::Case> cases;
+    cases.reserve(rules.size());
+    for (const Rule& rule : rules) cases.push_back({&rule.when, rule.best});
+    const RuleDiagram diagram(net.schema(), cases);
+    const auto gap = diagram.find_case(RuleDiagram::uncovered);
+    Row partial = net.schema().open_row();
+    for (const Choice choice : gap.value_or(std::vector<Choice>()))
+      partial[choice.attribute] = choice.value;
+    for (const Row& row : oracle::extensions(net.schema(), partial)) {
+      ASSERT_EQ(oracle::first_match(rules, row) == nullptr, gap.has_value());
+    }
+  }
+}
+
+TEST(RuleDiagram, RefusesRulesThatBlowUp) {
+  constexpr std::size_t group = 20;
+  const SchemaPtr schema = numbered_schema(std::vector<std::size_t>(4 * group, 2));
+  Random random(3);
+  std::vector<When> conditions(400);
+  std::vector<RuleDiagram::Case> cases;
+  for (When& when : conditions) {
+    for (std::uint16_t part = 0; part < 4; ++part) {
+      when.push_back({static_cast<AttributeId>(part * group + random.below(group)),
+                      {static_cast<ValueId>(random.below(2))}});
+    }
+    cases.push_back({&when, static_cast<RuleDiagram::Outcome>(random.below(2))});
+  }
+  EXPECT_THAT([&] { RuleDiagram(*schema, cases); }, fails_with("too many ways"));
+}
+
+TEST(Show, RulesReadAsPlainWords) {
+  const CoNet net = net_with_b(R"("rules": [
+    {"when": {"A": "a"}, "best": "b", "counts": {"b": 755, "nb": 57}},
+    {"best": "nb", "counts": {"b": 1, "nb": 1999}}])");
+  EXPECT_EQ(show_text(net),
+            "A\n  always: A = a\n\nB (depends on A)\n"
+            "  when A = a: B = b, 93% of 812 orders\n"
+            "  otherwise: B = nb, 99% of 2,000 orders\n");
+  EXPECT_THAT(show_dot(net), HasSubstr("n0 -> n1"));
+}
+
+}  // namespace
+}  // namespace conet::test
