@@ -1,0 +1,107 @@
+#include "reason/formula.hpp"
+
+#include <algorithm>
+#include <cadical.hpp>
+
+namespace conet {
+
+struct Formula::Solver : CaDiCaL::Terminator {
+  explicit Solver(const std::atomic<bool>* stop_flag) : stop(stop_flag) {
+    cadical.set("quiet", 1);
+    // Profiling asks the system for the time, which costs more than most of our solves.
+    cadical.set("profile", 0);
+    if (stop != nullptr) cadical.connect_terminator(this);
+  }
+  bool terminate() override { return stop->load(std::memory_order_relaxed); }
+
+  const std::atomic<bool>* stop;
+  CaDiCaL::Solver cadical;
+};
+
+Formula::Formula(const Monitor& monitor)
+    : monitor_(monitor), solver_(std::make_unique<Solver>(monitor.stop)) {}
+
+Formula::~Formula() = default;
+
+Formula::Values Formula::new_values(std::size_t domain_size) {
+  if (domain_size == 2) {
+    const Literal is_first = new_literal();
+    return {is_first, -is_first};
+  }
+  Values values(domain_size);
+  for (Literal& value : values) value = new_literal();
+  add_clause(values);
+  return values;
+}
+
+void Formula::add_clause(std::span<const Literal> literals) {
+  for (const Literal literal : literals) solver_->cadical.add(literal);
+  solver_->cadical.add(0);
+}
+
+void Formula::add_copy(const Values& original, const Values& copy, Literal exception) {
+  for (std::size_t value = 0; value < original.size(); ++value) {
+    add_clause({exception, -original[value], copy[value]});
+  }
+}
+
+Formula::Outcomes Formula::add_diagram(const RuleDiagram& diagram, const ValuesOf& values_of) {
+  Outcomes outcomes;
+  const Literal first_node = variables_ + 1;
+  variables_ += static_cast<int>(diagram.nodes().size());
+  const auto reached = [&](RuleDiagram::Link link) {
+    if (!RuleDiagram::is_leaf(link)) return first_node + static_cast<int>(link);
+    Literal& outcome = outcomes[RuleDiagram::outcome_of(link)];
+    if (outcome == 0) outcome = new_literal();
+    return outcome;
+  };
+  add_clause({reached(diagram.root())});
+  Literal here = first_node;
+  for (const RuleDiagram::Node& node : diagram.nodes()) {
+    const Values& values = values_of(node.attribute);
+    const auto links = diagram.links(node);
+    for (std::size_t value = 0; value < links.size(); ++value) {
+      add_clause({-here, -values[value], reached(links[value])});
+    }
+    ++here;
+  }
+  return outcomes;
+}
+
+void Formula::add_disagreement(const RuleDiagram& diagram, const ValuesOf& first,
+                               const ValuesOf& second, Literal condition) {
+  const Outcomes of_first = add_diagram(diagram, first);
+  const Outcomes of_second = add_diagram(diagram, second);
+  for (const auto& [outcome, reached] : of_first) {
+    add_clause({-condition, -reached, -of_second.at(outcome)});
+  }
+  // The first may as well have the lower outcome. With two outcomes, that settles both.
+  add_clause({-condition, -of_first.rbegin()->second});
+  add_clause({-condition, -of_second.begin()->second});
+}
+
+bool Formula::solve(std::span<const Literal> assumptions) {
+  constexpr int satisfiable = 10;
+  solver_->cadical.reserve(variables_);
+  for (const Literal literal : assumptions) solver_->cadical.assume(literal);
+  const int status = solver_->cadical.solve();
+  monitor_.throw_if_stopped();
+  return status == satisfiable;
+}
+
+bool Formula::solve_within(int conflicts, std::span<const Literal> assumptions) {
+  solver_->cadical.limit("conflicts", conflicts);
+  return solve(assumptions);
+}
+
+bool Formula::holds(Literal literal) const {
+  return (solver_->cadical.val(std::abs(literal)) > 0) == (literal > 0);
+}
+
+ValueId Formula::value(const Values& values) const {
+  const auto first =
+      std::find_if(values.begin(), values.end(), [&](Literal literal) { return holds(literal); });
+  return static_cast<ValueId>(first - values.begin());
+}
+
+}  // namespace conet
