@@ -1,0 +1,192 @@
+#include "catalogue/catalogue_json.hpp"
+
+#include <algorithm>
+#include <boost/crc.hpp>
+
+#include "base/fail.hpp"
+#include "base/json.hpp"
+#include "base/packing.hpp"
+#include "base/text.hpp"
+#include "catalogue/catalogue_data.hpp"
+#include "catalogue/number_reader.hpp"
+
+namespace conet {
+namespace {
+
+constexpr std::uint64_t section_version = 1;
+
+/// The packed parts hold ids, so an edit to the names would silently change their meaning.
+std::uint64_t names_checksum(const CatalogueData& data) {
+  boost::crc_32_type crc;
+  const auto add = [&](const std::string& text, char mark) {
+    crc.process_bytes(text.data(), text.size());
+    crc.process_byte(0);
+    crc.process_byte(mark);
+  };
+  for (const AttributeId attribute : data.schema->ids()) {
+    add(data.schema->name(attribute), 'a');
+    for (const ValueId value : data.schema->value_ids(attribute)) {
+      add(data.schema->text(attribute, value), data.live.contains(attribute, value) ? 'v' : 'x');
+    }
+  }
+  return crc.checksum();
+}
+
+/// {name: [value, …]}, for choices that are sorted by attribute.
+Json values_json(const std::vector<Choice>& choices, const Schema& schema) {
+  Json object = Json::object();
+  for (const auto [attribute, value] : choices)
+    object[schema.name(attribute)].push_back(schema.text(attribute, value));
+  return object;
+}
+
+template <typename Predicate>
+Json values_where(const Schema& schema, const Predicate& holds) {
+  std::vector<Choice> choices;
+  for (const AttributeId attribute : schema.ids()) {
+    for (const ValueId value : schema.value_ids(attribute)) {
+      if (holds(attribute, value)) choices.push_back({attribute, value});
+    }
+  }
+  return values_json(choices, schema);
+}
+
+Json names_json(const std::vector<AttributeId>& attributes, const Schema& schema) {
+  Json names = Json::array();
+  for (const AttributeId attribute : attributes) names.push_back(schema.name(attribute));
+  return names;
+}
+
+std::vector<Attribute> read_attributes(const Json& section, const Schema& base) {
+  std::vector<Attribute> attributes = base.attributes();
+  const auto add_values = [](const Json& values, Attribute& attribute) {
+    for (const Json& value : as_array(values, "a list of values")) {
+      attribute.values.push_back(as_string(value, "a value"));
+    }
+  };
+  for (const auto& added : as_object(member(section, "added_values"), "added_values").items()) {
+    add_values(added.value(), attributes[base.require(added.key())]);
+  }
+  for (const Json& entry : as_array(member(section, "hidden_attributes"), "hidden_attributes")) {
+    attributes.push_back(
+        {as_string(member(as_object(entry, "a hidden attribute"), "name"), "a name"), {}});
+    add_values(member(entry, "values"), attributes.back());
+  }
+  return attributes;
+}
+
+void remove_values(const Json& section, std::string_view key, const Schema& schema, ValueSet& set) {
+  for (const auto& listed : as_object(member(section, key), key).items()) {
+    const AttributeId attribute = schema.require(listed.key());
+    for (const Json& value : as_array(listed.value(), "a list of values")) {
+      set.erase(attribute, schema.require(attribute, as_string(value, "a value")));
+    }
+  }
+}
+
+void read_names(const Json& section, CatalogueData& data) {
+  const Schema& schema = *data.schema;
+  for (const AttributeId attribute : schema.ids()) {
+    for (const ValueId value : schema.value_ids(attribute)) data.domains.insert(attribute, value);
+  }
+  remove_values(section, "excluded_values", schema, data.domains);
+  data.live = data.domains;
+  remove_values(section, "dead_values", schema, data.live);
+  data.is_empty = data.live.count(AttributeId{}) == 0;
+  for (const AttributeId attribute : schema.ids())
+    require_intact((data.live.count(attribute) == 0) == data.is_empty);
+  for (const Json& name : as_array(member(section, "free_attributes"), "free_attributes")) {
+    data.unmentioned.push_back(data.base->require(as_string(name, "a name")));
+  }
+  std::ranges::sort(data.unmentioned);
+}
+
+void read_packed_parts(const Json& section, CatalogueData& data) {
+  const auto packed = [&](std::string_view key) {
+    const Json* part = find_member(section, key);
+    return part == nullptr ? std::string() : as_string(*part, key);
+  };
+  if (const std::string diagram = packed("diagram"); !diagram.empty()) {
+    data.visible_diagram = diagram_from_numbers(unpack_numbers(diagram, max_packed_numbers),
+                                                data.base->size(), data.live);
+  }
+  data.packed_full_diagram = packed("full_diagram");
+  data.packed_circuit = packed("constraints");
+  if (!data.visible_diagram) {
+    require_intact(!data.packed_circuit.empty());
+    static_cast<void>(data.circuit());
+  } else if (data.schema->size() > data.base->size()) {
+    require_intact(data.packed_circuit.empty() != data.packed_full_diagram.empty());
+  }
+}
+
+}  // namespace
+
+Json catalogue_json(const Catalogue& catalogue) {
+  const CatalogueData& data = catalogue.data();
+  const Schema& schema = *data.schema;
+  const Schema& base = *data.base;
+  Json section{{"version", section_version}};
+  section["added_values"] = values_where(schema, [&](AttributeId attribute, ValueId value) {
+    return attribute < base.size() && value >= base.domain_size(attribute);
+  });
+  Json& hidden = section["hidden_attributes"] = Json::array();
+  for (const auto& [name, values] : std::span(schema.attributes()).subspan(base.size())) {
+    hidden.push_back({{"name", name}, {"values", values}});
+  }
+  section["excluded_values"] = values_where(schema, [&](AttributeId attribute, ValueId value) {
+    return !data.domains.contains(attribute, value);
+  });
+  section["dead_values"] = values_where(schema, [&](AttributeId attribute, ValueId value) {
+    return data.domains.contains(attribute, value) && !data.live.contains(attribute, value);
+  });
+  section["free_attributes"] = names_json(data.unmentioned, schema);
+  section["names_checksum"] = names_checksum(data);
+  if (data.visible_diagram) section["diagram"] = pack_numbers(to_numbers(*data.visible_diagram));
+  if (!data.packed_full_diagram.empty()) section["full_diagram"] = data.packed_full_diagram;
+  if (!data.packed_circuit.empty()) section["constraints"] = data.packed_circuit;
+  return section;
+}
+
+Catalogue read_catalogue(const Json& section, const SchemaPtr& base) {
+  const std::uint64_t version =
+      as_count(member(as_object(section, "the catalogue"), "version"), "the catalogue's version");
+  if (version != section_version)
+    fail("the catalogue has version {}, which needs a later conet", version);
+  try {
+    const auto data = std::make_shared<CatalogueData>(base, read_attributes(section, *base));
+    read_names(section, *data);
+    if (as_count(member(section, "names_checksum"), "names_checksum") != names_checksum(*data)) {
+      fail("attributes or values have changed since the catalogue was compiled");
+    }
+    if (!data->is_empty) read_packed_parts(section, *data);
+    return Catalogue(data);
+  } catch (const Error& error) {
+    fail("{}; remove the \"catalogue\" section, and attach the catalogue again", error.what());
+  }
+}
+
+Json report_json(const CatalogueReport& report, const Catalogue& catalogue) {
+  const Schema& schema = catalogue.schema();
+  Json json{{"products", report.products ? Json(*report.products) : Json()},
+            {"empty", catalogue.is_empty()},
+            {"engine", catalogue.has_diagram() ? "diagram" : "solver"}};
+  if (report.rows) {
+    json["rows"] = report.rows->total;
+    json["buildable_rows"] = report.rows->buildable;
+  }
+  json["dead_values"] = values_json(report.dead_values, schema);
+  json["history_only_values"] = values_json(report.history_only_values, schema);
+  json["catalogue_only_values"] = values_json(report.catalogue_only_values, schema);
+  Json& hidden = json["hidden_attributes"] = Json::array();
+  for (const Attribute& attribute :
+       std::span(schema.attributes()).subspan(catalogue.visible_attributes())) {
+    hidden.push_back(attribute.name);
+  }
+  json["free_attributes"] = names_json(report.unmentioned_attributes, schema);
+  json["warnings"] = report.warnings;
+  if (catalogue.is_empty()) json["contradiction"] = report.contradiction;
+  return json;
+}
+
+}  // namespace conet

@@ -1,0 +1,14 @@
+// The "catalogue" section of the model file, and a report as JSON.
+#pragma once
+
+#include "base/json_fwd.hpp"
+#include "conet/catalogue.hpp"
+
+namespace conet {
+
+Json catalogue_json(const Catalogue& catalogue);
+Catalogue read_catalogue(const Json& section, const SchemaPtr& base);
+
+Json report_json(const CatalogueReport& report, const Catalogue& catalogue);
+
+}  // namespace conet

@@ -1,0 +1,78 @@
+// Constraints of every format as one Boolean circuit over tests of attributes, in which equal parts
+// are shared. The diagram's compiler and the SAT solver both start from it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "conet/schema.hpp"
+
+namespace conet {
+
+/// A gate's inputs have smaller ids than it has.
+using GateId = std::uint32_t;
+
+struct Circuit {
+  enum class Kind : std::uint8_t { test, all, any, negation };
+  struct Gate {
+    Kind kind;
+    /// Of a test.
+    AttributeId attribute;
+    std::uint32_t first;
+    std::uint32_t size;
+  };
+
+  /// The sorted values that pass a test, or the inputs of another gate.
+  [[nodiscard]] std::span<const std::uint32_t> operands_of(const Gate& gate) const {
+    return {operands.data() + gate.first, gate.size};
+  }
+  /// The gates that `root` depends on, sorted, so that it comes last.
+  [[nodiscard]] std::vector<GateId> cone(GateId root) const;
+
+  std::vector<Gate> gates;
+  std::vector<std::uint32_t> operands;
+  /// The constraints: a product is buildable when all of these hold.
+  std::vector<GateId> roots;
+};
+
+std::vector<std::uint32_t> to_numbers(const Circuit& circuit);
+/// Throws an Error unless the numbers are a circuit over the schema.
+Circuit circuit_from_numbers(std::span<const std::uint32_t> numbers, const Schema& schema);
+
+class CircuitBuilder {
+ public:
+  static constexpr GateId always = 0;
+  static constexpr GateId never = 1;
+
+  CircuitBuilder();
+  CircuitBuilder(const CircuitBuilder&) = delete;
+  CircuitBuilder& operator=(const CircuitBuilder&) = delete;
+  ~CircuitBuilder();
+
+  GateId test(AttributeId attribute, std::vector<std::uint32_t> values);
+  GateId all(std::vector<GateId> inputs);
+  GateId any(std::vector<GateId> inputs);
+  GateId negation(GateId input);
+
+  /// Holds when some row does. `cells` has the rows one after another, each cell a test of its
+  /// column's attribute or `always`. Rows that start or end alike, with the columns taken in the
+  /// order given, share gates.
+  GateId table(std::span<const GateId> cells, std::span<const std::size_t> column_order);
+
+  [[nodiscard]] const Circuit& circuit() const { return circuit_; }
+
+ private:
+  struct Index;
+  struct TableView;
+  GateId add(Circuit::Kind kind, AttributeId attribute, std::span<const std::uint32_t> operands);
+  GateId junction(Circuit::Kind kind, std::vector<GateId> inputs);
+  GateId merge_tests(const std::vector<GateId>& tests);
+  GateId subtable(const TableView& table, std::span<std::uint32_t> rows, std::size_t depth);
+
+  Circuit circuit_;
+  std::unique_ptr<Index> index_;
+};
+
+}  // namespace conet
