@@ -1,0 +1,299 @@
+#include <cmath>
+#include <cstdlib>
+#include <numeric>
+#include <set>
+
+#include "conet/feasibility.hpp"
+#include "histories.hpp"
+
+namespace {
+thread_local std::size_t allocations = 0;
+}  // namespace
+
+void* operator new(std::size_t size) {
+  ++allocations;
+  if (void* memory = std::malloc(size)) return memory;
+  throw std::bad_alloc();
+}
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+  ++allocations;
+  return std::malloc(size);
+}
+void operator delete(void* memory) noexcept {
+  std::free(memory);
+}
+void operator delete(void* memory, std::size_t /*size*/) noexcept {
+  std::free(memory);
+}
+
+namespace conet {
+namespace {
+
+using namespace test;
+using ::testing::ElementsAre;
+
+Catalogue catalogue_of(const SchemaPtr& schema, std::string_view rules, bool with_diagram = true) {
+  MemorySource source(rules);
+  const std::array<Source*, 1> files{&source};
+  CatalogueOptions options;
+  if (!with_diagram) options.memory_bytes = 0;
+  return Catalogue::compile(schema, files, options);
+}
+
+class Cars : public ::testing::Test {
+ protected:
+  void choose(std::string_view choices) { advisor.set_choices(row_of(schema, choices)); }
+  double chance_of(std::string_view name, std::string_view value) {
+    const AttributeId attribute = schema.require(name);
+    return probabilities_of(advisor, attribute)[schema.require(attribute, value)];
+  }
+  Row completion() {
+    Row product(schema.size());
+    EXPECT_TRUE(advisor.complete(product));
+    return product;
+  }
+
+  Table history = car_history();
+  const Schema& schema = *history.schema;
+  Advisor advisor{recommender_of(history)};
+};
+
+TEST_F(Cars, ALateChoiceChangesAnEarlyAttribute) {
+  EXPECT_NEAR(chance_of("engine", "petrol"), 121.0 / 166, 0.02);
+  EXPECT_EQ(completion(), row_of(schema, "engine=petrol drive=front tow=no paint=red"));
+  choose("tow=yes");
+  EXPECT_GT(chance_of("engine", "diesel"), 0.95);
+  EXPECT_EQ(completion(), row_of(schema, "engine=diesel drive=four tow=yes paint=grey"));
+}
+
+TEST_F(Cars, AChosenAttributeIsJudgedByTheOtherChoices) {
+  choose("paint=grey");
+  const double before = chance_of("engine", "diesel");
+  choose("paint=grey engine=petrol");
+  EXPECT_EQ(chance_of("engine", "diesel"), before);
+}
+
+TEST_F(Cars, ProductsAreAsLikelyAsTheySold) {
+  choose("engine=diesel");
+  const std::vector<LikelyProduct> products = advisor.top_products(3);
+  EXPECT_NEAR(products[0].probability, 25.0 / 45, 0.03);
+  EXPECT_NEAR(products[1].probability, 11.0 / 45, 0.03);
+  EXPECT_NEAR(products[2].probability, 9.0 / 45, 0.03);
+}
+
+TEST_F(Cars, OneOfTwoEquivalentChoicesGetsTheCredit) {
+  choose("tow=yes drive=four paint=blue");
+  const AttributeId engine = schema.require("engine");
+  const auto influences = advisor.influences(engine, schema.require(engine, "diesel"));
+  ASSERT_EQ(influences.size(), 1);
+  EXPECT_THAT(schema.name(influences[0].choice.attribute), ::testing::AnyOf("tow", "drive"));
+  EXPECT_GT(influences[0].probability, 0.9);
+  EXPECT_LT(influences[0].probability_without, 0.5);
+  EXPECT_EQ(schema.text(engine, influences[0].likeliest_without), "petrol");
+
+  choose("paint=blue");
+  EXPECT_THAT(advisor.influences(engine, schema.require(engine, "diesel")), ElementsAre());
+}
+
+TEST_F(Cars, WrongIdsAndSizesAreRefused) {
+  EXPECT_THAT([&] { advisor.choose(AttributeId{4}, ValueId{0}); }, fails_with("no attribute"));
+  EXPECT_THAT([&] { advisor.choose(AttributeId{0}, ValueId{2}); }, fails_with("no value"));
+  EXPECT_THAT([&] { advisor.set_choices(Row(3, open_value)); }, fails_with("3 values for 4"));
+  EXPECT_THAT([&] { advisor.set_choices(Row(4, ValueId{2})); }, fails_with("attribute lacks"));
+  EXPECT_THAT([&] { advisor.probabilities(AttributeId{0}, {}); }, fails_with("do not fit"));
+  EXPECT_THAT([&] { std::ignore = advisor.top_products(10'001); }, fails_with("at most"));
+  const Catalogue other = catalogue_of(numbered_schema({2, 2}), "x0 = v0 -> x1 = v1");
+  EXPECT_THAT([&] { Advisor(recommender_of(history), &other); }, fails_with("another model"));
+}
+
+TEST(Advisor, AnswersDoNotDependOnThePath) {
+  Random random(3);
+  const SchemaPtr schema = numbered_schema(std::vector<std::size_t>(24, 3));
+  const Recommender recommender = recommender_of(clustered_history(random, schema, 400));
+  Advisor wanderer(recommender);
+  Row wandered = schema->open_row();
+  Row fresh_product = wandered;
+  for (int step = 0; step < 300; ++step) {
+    const auto attribute = static_cast<AttributeId>(random.below(schema->size()));
+    if (random.chance(0.3)) {
+      wanderer.retract(attribute);
+    } else {
+      wanderer.choose(attribute, static_cast<ValueId>(random.below(3)));
+    }
+    Advisor fresh(recommender);
+    fresh.set_choices(wanderer.choices());
+    const auto asked = static_cast<AttributeId>(random.below(schema->size()));
+    ASSERT_EQ(probabilities_of(wanderer, asked), probabilities_of(fresh, asked));
+    if (step % 5 != 0) continue;
+    ASSERT_TRUE(wanderer.complete(wandered) && fresh.complete(fresh_product));
+    ASSERT_EQ(wandered, fresh_product);
+  }
+}
+
+TEST(Advisor, QueriesDoNotAllocate) {
+  Random random(4);
+  const SchemaPtr schema = numbered_schema({3, 40, 2, 2, 5, 3, 3, 4});
+  const Recommender recommender = recommender_of(clustered_history(random, schema, 300));
+  const Catalogue catalogue = catalogue_of(schema, "x0 = v0 -> x2 = v1\nx4 = v1 -> x3 = v0");
+  for (const Catalogue* constraints : {&catalogue, static_cast<const Catalogue*>(nullptr)}) {
+    Advisor advisor(recommender, constraints);
+    std::vector<double> chances(40);
+    for (int query = 0; query < 100; ++query) {
+      Row row = random_row(random, *schema, 0.6);
+      const std::size_t before = allocations;
+      advisor.set_choices(row);
+      advisor.probabilities(AttributeId{1}, chances);
+      std::ignore = advisor.log_likelihood(row);
+      advisor.complete(row);
+      ASSERT_EQ(allocations, before);
+    }
+  }
+}
+
+TEST(Advisor, LikelihoodsAddUp) {
+  Random random(5);
+  const SchemaPtr schema = numbered_schema({3, 2, 4, 3});
+  Advisor advisor(recommender_of(clustered_history(random, schema, 200)));
+  EXPECT_NEAR(advisor.log_likelihood(schema->open_row()), 0, 1e-3);
+  for (int query = 0; query < 20; ++query) {
+    const Row row = random_row(random, *schema, 0.7);
+    double sum = 0;
+    for (const Row& product : completions_of(row, *schema))
+      sum += std::exp(advisor.log_likelihood(product));
+    EXPECT_NEAR(std::log(sum), advisor.log_likelihood(row), 1e-3);
+  }
+}
+
+TEST(Advisor, CompletionsAvoidPairsThatNeverSold) {
+  // No product has both choices, and copying any one of them would make a new pair.
+  const Table history = history_from_text(
+                            "a,b,c,d,sold\n"
+                            "x,n,1,p,90\nn,y,2,p,80\nx,n,3,p,1\nn,y,3,p,1\nx,y,4,q,1\n",
+                            {.count = "sold"})
+                            .table;
+  const Schema& schema = *history.schema;
+  Advisor advisor(recommender_of(history));
+  advisor.set_choices(row_of(schema, "c=3 b=y"));
+  Row product(4);
+  ASSERT_TRUE(advisor.complete(product));
+  EXPECT_EQ(product, row_of(schema, "a=n b=y c=3 d=p"));
+}
+
+/// The list must be all of `possible`, or its likeliest part.
+void expect_top_products(Advisor& advisor, const std::set<Row>& possible) {
+  const std::vector<LikelyProduct> all = advisor.top_products(1000);
+  Row best(advisor.schema().size());
+  ASSERT_EQ(advisor.complete(best), !possible.empty());
+  ASSERT_EQ(all.size(), possible.size());
+  if (possible.empty()) return;
+  std::set<Row> listed;
+  double total = 0;
+  double previous = 1;
+  for (const LikelyProduct& product : all) {
+    listed.insert(product.row);
+    total += product.probability;
+    EXPECT_LE(product.probability, std::exchange(previous, product.probability));
+  }
+  EXPECT_EQ(listed, possible);
+  EXPECT_EQ(all[0].row, best);
+  EXPECT_LT(total, 1.002);
+  if (possible.size() == 1) {
+    EXPECT_NEAR(total, 1, 1e-3);
+  }
+  const std::vector<LikelyProduct> few = advisor.top_products(3);
+  ASSERT_EQ(few.size(), std::min<std::size_t>(3, all.size()));
+  EXPECT_EQ(few[0].probability, all[0].probability);
+  EXPECT_GT(few.back().probability, all[few.size() - 1].probability / 2);
+}
+
+TEST(Advisor, TopProductsCoverAllCompletions) {
+  Random random(6);
+  const SchemaPtr schema = numbered_schema({3, 2, 1, 4, 3});
+  Advisor advisor(recommender_of(clustered_history(random, schema, 150)));
+  for (int query = 0; query < 60; ++query) {
+    const Row choices = random_row(random, *schema, 0.6);
+    advisor.set_choices(choices);
+    const std::vector<Row> all = completions_of(choices, *schema);
+    expect_top_products(advisor, {all.begin(), all.end()});
+  }
+  EXPECT_THAT(advisor.top_products(0), ElementsAre());
+}
+
+/// x1 gains the value "new" and loses v2, and "pack" is hidden.
+constexpr std::string_view rules =
+    "x1: v0, v1, new\npack: off, on\n"
+    "x0 = v0 -> x1 = new\npack = on -> x2 = v0 and x3 = v1\nx3 = v2 -> pack = on or x0 = v1\n";
+
+bool obeys_rules(const Row& row, const Schema& schema) {
+  const auto is = [&](std::string_view name, std::string_view value) {
+    const AttributeId attribute = schema.require(name);
+    return schema.text(attribute, row[attribute]) == value;
+  };
+  return !is("x1", "v2") && (!is("x0", "v0") || is("x1", "new")) &&
+         (!is("pack", "on") || (is("x2", "v0") && is("x3", "v1"))) &&
+         (!is("x3", "v2") || is("pack", "on") || is("x0", "v1"));
+}
+
+std::vector<Row> buildable_completions(const Row& choices, const Schema& schema) {
+  std::vector<Row> rows = completions_of(choices, schema);
+  std::erase_if(rows, [&](const Row& row) { return !obeys_rules(row, schema); });
+  return rows;
+}
+
+void expect_valid_values(Advisor& advisor, Row choices, AttributeId attribute) {
+  choices[attribute] = open_value;
+  std::set<ValueId> valid;
+  for (const Row& row : buildable_completions(choices, advisor.schema()))
+    valid.insert(row[attribute]);
+  std::vector<double> chances(advisor.schema().domain_size(attribute));
+  EXPECT_EQ(advisor.probabilities(attribute, chances), !valid.empty());
+  for (const ValueId value : advisor.schema().value_ids(attribute)) {
+    EXPECT_EQ(chances[value] > 0, valid.contains(value));
+  }
+  EXPECT_NEAR(std::accumulate(chances.begin(), chances.end(), 0.0), valid.empty() ? 0 : 1, 1e-9);
+}
+
+TEST(Advisor, AgreesWithBruteForceUnderACatalogue) {
+  for (const bool with_diagram : {true, false}) {
+    Random random(7);
+    const SchemaPtr base = numbered_schema({3, 3, 2, 3});
+    const Catalogue catalogue = catalogue_of(base, rules, with_diagram);
+    ASSERT_EQ(catalogue.has_diagram(), with_diagram);
+    const Schema& schema = catalogue.schema();
+    Advisor advisor(recommender_of(clustered_history(random, base, 100)), &catalogue);
+    for (int query = 0; query < 60; ++query) {
+      const Row choices = random_row(random, schema, 0.65);
+      advisor.set_choices(choices);
+      for (const AttributeId attribute : schema.ids())
+        expect_valid_values(advisor, choices, attribute);
+      std::set<Row> products;
+      for (Row row : buildable_completions(choices, schema)) {
+        row.back() = choices.back();
+        products.insert(row);
+      }
+      expect_top_products(advisor, products);
+    }
+  }
+}
+
+TEST(Advisor, ACatalogueNeverDisplacesAValidFavourite) {
+  Random random(8);
+  const SchemaPtr base = numbered_schema({3, 3, 2, 3});
+  const Catalogue catalogue = catalogue_of(base, rules);
+  const Recommender recommender = recommender_of(clustered_history(random, base, 100));
+  Advisor free(recommender);
+  Advisor constrained(recommender, &catalogue);
+  for (int query = 0; query < 200; ++query) {
+    const Row choices = random_row(random, *base, 0.6);
+    free.set_choices(choices);
+    constrained.set_choices(choices);
+    for (const AttributeId attribute : base->ids()) {
+      const ValueId favourite = free.likeliest(attribute);
+      if (probabilities_of(constrained, attribute)[favourite] == 0) continue;
+      EXPECT_EQ(constrained.likeliest(attribute), favourite);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace conet

@@ -1,0 +1,178 @@
+// Learning, and the model file's section.
+#include <numeric>
+
+#include "base/json.hpp"
+#include "base/packing.hpp"
+#include "conet/evaluate.hpp"
+#include "histories.hpp"
+#include "net/net_json.hpp"
+#include "recommend/recommender_json.hpp"
+#include "recommend/sampling.hpp"
+
+namespace conet {
+namespace {
+
+using namespace test;
+
+std::string text_of(const Recommender& recommender) {
+  return dump_json(recommender_json(recommender));
+}
+
+Table mixed_history(std::size_t orders) {
+  Random random(1);
+  return clustered_history(random, numbered_schema({3, 20, 2, 1, 5, 3, 3, 4, 2, 2}), orders, 0.3);
+}
+
+TEST(Recommender, IsTheSameOnAnyThreads) {
+  const Table history = mixed_history(300);
+  const std::string on_one = text_of(recommender_of(history, {.threads = 1}));
+  EXPECT_EQ(text_of(recommender_of(history, {.threads = 4})), on_one);
+  EXPECT_NE(text_of(recommender_of(history, {.seed = 1})), on_one);
+}
+
+TEST(Recommender, IsTheSameOnEverySimdTarget) {
+  const Table history = mixed_history(1100);
+  const std::string expected = text_of(recommender_of(history));
+  on_every_target([&] { EXPECT_TRUE(text_of(recommender_of(history)) == expected); });
+}
+
+TEST(Recommender, LearnsFromTheSmallestHistories) {
+  for (const char* csv : {"a\nx\n", "a,b\nx,y\n", "a\nx\ny\nx\n", "a,b\nx,p\ny,q\nx,p\n"}) {
+    const Table history = history_from_text(csv).table;
+    Advisor advisor(recommender_of(history));
+    Row product(history.schema->size());
+    ASSERT_TRUE(advisor.complete(product));
+    EXPECT_EQ(history.schema->text(AttributeId{0}, product[0]), "x") << csv;
+  }
+}
+
+TEST(Recommender, TakesHugeQuantities) {
+  const Table history =
+      history_from_text("a,b,n\nx,p,30000000000000\ny,q,10000000000000\nz,q,1\n", {.count = "n"})
+          .table;
+  Advisor advisor(recommender_of(history));
+  EXPECT_NEAR(probabilities_of(advisor, AttributeId{0})[0], 0.75, 0.001);
+}
+
+TEST(Recommender, IgnoresTheUnitOfQuantities) {
+  Table history = mixed_history(300);
+  const CoNet net = separable_net(history);
+  const std::string expected = text_of(Recommender::learn(history, net));
+  for (std::uint64_t& count : history.counts) count *= 12;
+  EXPECT_TRUE(text_of(Recommender::learn(history, net)) == expected);
+}
+
+TEST(Recommender, RefusesUnfitHistoriesAndStops) {
+  Table history = mixed_history(50);
+  const CoNet net = separable_net(history);
+  const std::atomic<bool> stop = true;
+  EXPECT_THROW(Recommender::learn(history, net, {}, {.stop = &stop}), Cancelled);
+  EXPECT_THAT([&] { Recommender::learn(car_history(), net); }, fails_with("different attributes"));
+  EXPECT_THAT([&] { Recommender::learn(Table(history.schema), net); }, fails_with("no orders"));
+  history.columns[1][0] = open_value;
+  EXPECT_THAT([&] { Recommender::learn(history, net); }, fails_with("without a value"));
+}
+
+TEST(Recommender, KeepsBestSellersAndAFairSampleOfTheRest) {
+  Table history(numbered_schema({2, 10'001}));
+  history.append(Row{ValueId{0}, ValueId{0}}, 10'000);
+  for (std::uint16_t i = 1; i <= 10'000; ++i) history.append(Row{ValueId{1}, ValueId{i}});
+  const recommend::Products kept = recommend::keep_products(history, 500, Random(1));
+  ASSERT_EQ(kept.size(), 500);
+  EXPECT_EQ(kept.columns[0][0], 0);
+  EXPECT_NEAR(kept.orders[0] / std::accumulate(kept.orders.begin(), kept.orders.end(), 0.0), 0.5,
+              0.05);
+}
+
+TEST(Recommender, BeatsTheSweepOnAWideTableOfLocalDependencies) {
+  // A chain, in which each attribute mostly copies the one before.
+  const SchemaPtr schema = numbered_schema(std::vector<std::size_t>(60, 3));
+  Random random(2);
+  const auto draw = [&](std::size_t orders) {
+    Table table(schema);
+    while (table.rows() < orders) {
+      Row row = random_row(random, *schema, 0);
+      for (std::size_t i = 1; i < row.size(); ++i)
+        row[i] = random.chance(0.7) ? row[i - 1] : row[i];
+      table.append(row);
+    }
+    return table;
+  };
+  const Table history = merge_rows(draw(1000));
+  const CoNet net = learn_net(history, {.effort = Effort::low});
+  const Recommender recommender = Recommender::learn(history, net);
+  const Evaluation evaluation = evaluate(net, &recommender, nullptr, draw(300));
+  const MethodEvaluation& best = evaluation.methods[0];
+  EXPECT_LT(best.step_errors.share(), evaluation.methods[1].step_errors.share() - 0.03);
+  EXPECT_LT(best.calibration->expected_error(), 0.03);
+}
+
+TEST(RecommenderJson, ALoadedOneAnswersAsTheLearntOne) {
+  const Table history = mixed_history(700);
+  const Recommender learnt = recommender_of(history);
+  const Recommender loaded = read_recommender(parse_json(text_of(learnt)), separable_net(history));
+  EXPECT_TRUE(text_of(loaded) == text_of(learnt));
+  Advisor first(learnt);
+  Advisor second(loaded);
+  Random random(3);
+  for (int query = 0; query < 50; ++query) {
+    const Row choices = random_row(random, *history.schema, 0.6);
+    first.set_choices(choices);
+    second.set_choices(choices);
+    EXPECT_EQ(probabilities_of(first, AttributeId{1}), probabilities_of(second, AttributeId{1}));
+    EXPECT_EQ(first.top_products(1)[0].row, second.top_products(1)[0].row);
+    EXPECT_EQ(first.log_likelihood(choices), second.log_likelihood(choices));
+  }
+}
+
+TEST(RecommenderJson, DamageIsRefused) {
+  const Table history = car_history();
+  const CoNet net = separable_net(history);
+  const Json good = recommender_json(Recommender::learn(history, net));
+  const auto expect_refusal = [&](const char* place, const Json& value, const std::string& words) {
+    Json section = good;
+    section[Json::json_pointer(place)] = value;
+    EXPECT_THAT([&] { read_recommender(section, net); }, fails_with(words)) << place;
+  };
+  const auto packed = [](const std::vector<std::uint32_t>& numbers) {
+    return pack_numbers(numbers);
+  };
+  expect_refusal("", 3, "the recommender");
+  expect_refusal("/version", 2, "version is unknown");
+  expect_refusal("/schema", "0", "other attributes or values");
+  expect_refusal("/discount", 1, "\"discount\" must be from");
+  expect_refusal("/gates/0/3", Json::array(), "8 entries");
+  expect_refusal("/gates/1/0/0", 1e300, "a gate's number");
+  expect_refusal("/related", packed({1, 4, 0, 0, 0}), "damaged");
+  expect_refusal("/related", packed({0, 0}), "damaged");
+  expect_refusal("/products/sample", 1, "true or false");
+  expect_refusal("/products/orders", packed({}), "damaged");
+  expect_refusal("/products/orders", packed({1, 0, 1, 1, 1, 1}), "damaged");
+  expect_refusal("/products/orders", packed({1U << 31, 1, 1, 1, 1, 1}), "damaged");
+  expect_refusal("/products/values", packed({0, 0, 0}), "too short");
+  expect_refusal("/products/values", packed({0, 0, 0, 3}), "unknown value");
+  expect_refusal("/mixtures/components", 17, "multiple of 16");
+  expect_refusal("/mixtures/count", 1ULL << 60, "components in all");
+  expect_refusal("/mixtures/roots", packed({1}), "too short");
+}
+
+// The numbers are what the release that wrote the file answered.
+TEST(RecommenderJson, AVersionOneFileKeepsItsMeaning) {
+  const Json document = parse_json(file_text(source_path("tests/golden/recommender_v1.json")));
+  const CoNet net = read_co_net(document);
+  const Schema& schema = net.schema();
+  Advisor advisor(read_recommender(document["recommender"], net));
+  const auto chance = [&](std::string_view choices, std::string_view name, std::string_view value) {
+    advisor.set_choices(row_of(schema, choices));
+    return probabilities_of(advisor,
+                            schema.require(name))[schema.require(schema.require(name), value)];
+  };
+  EXPECT_NEAR(chance("", "line", "city"), 0.3292, 2e-4);
+  EXPECT_NEAR(chance("child_seat=yes", "line", "cargo"), 0.5907, 2e-4);
+  EXPECT_NEAR(chance("line=road size=S", "frame", "carbon"), 0.6314, 2e-4);
+  EXPECT_NEAR(chance("line=road frame=step-through child_seat=yes size=XL", "motor", "hub"), 0.2721,
+              2e-4);
+}
+
+}  // namespace
+}  // namespace conet
