@@ -1,0 +1,85 @@
+#include "codec/general.hpp"
+
+#include <zstd.h>
+
+#include <memory>
+#include <new>
+#include <semaphore>
+
+#include "codec/damage.hpp"
+
+namespace conet::codec {
+namespace {
+
+constexpr int quick_level = 3;
+constexpr int strong_level = 19;
+constexpr int window_log = 23;
+
+/// The strong level takes 90 MB, so only two threads of a process use it at once.
+class StrongTurn {
+ public:
+  StrongTurn() { turns().acquire(); }
+  StrongTurn(const StrongTurn&) = delete;
+  StrongTurn& operator=(const StrongTurn&) = delete;
+  ~StrongTurn() { turns().release(); }
+
+ private:
+  static std::counting_semaphore<>& turns() {
+    static std::counting_semaphore<> free_turns(2);
+    return free_turns;
+  }
+};
+
+std::string run_zstd(std::string_view bytes, std::string_view earlier, int level) {
+  std::optional<StrongTurn> turn;
+  if (level == strong_level) turn.emplace();
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                     ZSTD_freeCCtx);
+  if (!context) throw std::bad_alloc();
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, level);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_windowLog, window_log);
+  ZSTD_CCtx_refPrefix(context.get(), earlier.data(), earlier.size());
+  const std::size_t room = ZSTD_compressBound(bytes.size());
+  const auto packed = std::make_unique_for_overwrite<char[]>(room);
+  const std::size_t size =
+      ZSTD_compress2(context.get(), packed.get(), room, bytes.data(), bytes.size());
+  // With enough room and valid parameters, only an allocation can fail.
+  if (ZSTD_isError(size) != 0) throw std::bad_alloc();
+  return {packed.get(), size};
+}
+
+}  // namespace
+
+std::optional<std::string> compress_general_below(std::size_t rival_size, std::string_view bytes,
+                                                  std::string_view earlier,
+                                                  CompressionLevel level) {
+  struct Pass {
+    int level;
+    /// The share of this pass's size that stronger ones seldom get below.
+    double reach;
+  };
+  std::string packed;
+  for (const Pass pass : {Pass{quick_level, 0.6}, Pass{9, 0.8}, Pass{strong_level, 0}}) {
+    std::string result = run_zstd(bytes, earlier, pass.level);
+    if (packed.empty() || result.size() < packed.size()) packed = std::move(result);
+    const bool is_hopeless =
+        static_cast<double>(packed.size()) * pass.reach > static_cast<double>(rival_size);
+    if (is_hopeless || level == CompressionLevel::fast) break;
+  }
+  if (packed.size() >= rival_size) return std::nullopt;
+  return packed;
+}
+
+std::string decompress_general(std::string_view packed, std::size_t size,
+                               std::string_view earlier) {
+  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
+                                                                     ZSTD_freeDCtx);
+  if (!context) throw std::bad_alloc();
+  ZSTD_DCtx_refPrefix(context.get(), earlier.data(), earlier.size());
+  std::string bytes(size, '\0');
+  expect_intact(
+      ZSTD_decompressDCtx(context.get(), bytes.data(), size, packed.data(), packed.size()) == size);
+  return bytes;
+}
+
+}  // namespace conet::codec

@@ -1,0 +1,180 @@
+#include "codec/search/net.hpp"
+
+#include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <numeric>
+
+#include "base/parallel.hpp"
+#include "codec/search/code_length.hpp"
+#include "learn/order_search.hpp"
+#include "learn/tree_grower.hpp"
+
+namespace conet::codec {
+namespace {
+
+// Counting a node takes time for every value of every column, so the net has room for only so many.
+// The other columns go first in the sweep, and have contexts but no rules.
+constexpr std::size_t max_net_columns = 256;
+constexpr std::size_t max_net_values = 4096;
+constexpr std::size_t max_column_values = 1024;
+
+/// What a plan spends on a test, apart from its values, and what the model loses on a new leaf.
+constexpr double split_bits = 12;
+
+/// The places of the columns that the net covers: those with the fewest values.
+std::vector<std::uint32_t> choose_members(Sweep sweep, std::size_t rows) {
+  std::vector<std::uint32_t> members(sweep.size());
+  std::iota(members.begin(), members.end(), 0);
+  const auto values = [&](std::uint32_t place) { return sweep[place]->form.values; };
+  std::stable_sort(members.begin(), members.end(),
+                   [&](auto left, auto right) { return values(left) < values(right); });
+  std::size_t count = 0;
+  for (std::size_t total = 0; count < members.size(); ++count) {
+    total += values(members[count]);
+    if (total > max_net_values || values(members[count]) > std::min(max_column_values, rows / 4))
+      break;
+  }
+  members.resize(count > max_net_columns ? 0 : count);
+  std::sort(members.begin(), members.end());
+  return members;
+}
+
+/// Equal rows are merged. Two rows that only share a hash would be too, which could cost a few
+/// bits.
+learn::RowIndex index_rows(Sweep sweep, std::span<const std::uint32_t> members,
+                           std::span<const std::uint32_t> rows) {
+  std::vector<std::uint64_t> hashes(rows.size());
+  for (const std::uint32_t place : members) {
+    const auto symbols = sweep[place]->symbols.rows();
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+      hashes[index] =
+          (std::rotl(hashes[index], 29) + symbols[rows[index]] + 1) * 0x9E3779B97F4A7C15ULL;
+    }
+  }
+  boost::unordered_flat_map<std::uint64_t, std::size_t> known;
+  std::vector<std::uint32_t> distinct;
+  std::vector<std::uint64_t> counts;
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    const auto [entry, is_new] = known.try_emplace(hashes[index], counts.size());
+    if (is_new) {
+      distinct.push_back(rows[index]);
+      counts.push_back(0);
+    }
+    ++counts[entry->second];
+  }
+  learn::Domains domains;
+  std::vector<std::vector<ValueId>> columns;
+  for (const std::uint32_t place : members) {
+    domains.push_back(sweep[place]->form.values);
+    auto& column = columns.emplace_back();
+    for (const std::uint32_t row : distinct)
+      column.push_back(ValueId{sweep[place]->symbols.rows()[row]});
+  }
+  return {std::move(domains), columns, counts};
+}
+
+/// The counts' entropy, and the price of learning which values occur and how often.
+double adaptive_bits(std::span<const double> counts, std::size_t domain) {
+  double total = 0;
+  double bits = 0;
+  for (const double count : counts) {
+    total += count;
+    bits += (0.5 - count) * quick_log2(count) + 0.8 * quick_log2(static_cast<double>(domain));
+  }
+  if (counts.empty()) return 0;
+  return bits + (counts.size() == 1 ? total - 0.5 : total) * quick_log2(total);
+}
+
+class NetBuilder {
+ public:
+  NetBuilder(Sweep sweep, std::span<const std::uint32_t> members, learn::Fitter& fitter)
+      : sweep_(sweep), members_(members), fitter_(fitter), places_(members.size()) {}
+
+  /// `order` has each place of the sweep once.
+  Net build(std::vector<std::uint32_t> order) {
+    std::vector<learn::AttributeSet> predecessors(members_.size());
+    learn::AttributeSet before(members_.size());
+    for (std::uint32_t place = 0; place < order.size(); ++place) {
+      const auto member = std::lower_bound(members_.begin(), members_.end(), order[place]);
+      if (member == members_.end() || *member != order[place]) continue;
+      const auto attribute = static_cast<AttributeId>(member - members_.begin());
+      places_[attribute] = place;
+      predecessors[attribute] = before;
+      before.insert(attribute);
+    }
+    Net net{std::move(order), std::vector<std::vector<RuleNode>>(sweep_.size())};
+    parallel_for(members_.size(), [&](std::size_t attribute) {
+      const learn::Tree tree =
+          fitter_.tree(static_cast<AttributeId>(attribute), predecessors[attribute]);
+      std::vector<RuleNode>& nodes = net.rules[places_[attribute]];
+      const std::size_t size = append(tree, 0, places_[attribute], nodes);
+      if (size == 1 || size > max_rule_size(sweep_.front()->symbols.size())) nodes.clear();
+    });
+    return net;
+  }
+
+ private:
+  /// Returns the number of nodes and values appended.
+  std::size_t append(const learn::Tree& tree, std::uint32_t at, std::uint32_t place,
+                     std::vector<RuleNode>& nodes) const {
+    const learn::Tree::Node& node = tree.nodes[at];
+    if (node.is_leaf()) {
+      nodes.emplace_back();
+      return 1;
+    }
+    const std::size_t domain = sweep_[members_[node.tested]]->form.values;
+    std::vector<ValueId> values = node.arms.front().values;
+    std::array children{node.arms.front().child, node.otherwise};
+    if (2 * values.size() > domain || (domain == 2 && values.front() != 0)) {
+      values = learn::other_values(values, domain);
+      std::swap(children[0], children[1]);
+    }
+    nodes.push_back({place - places_[node.tested], {values.begin(), values.end()}});
+    std::size_t size = 1 + values.size();
+    for (const std::uint32_t child : children) size += append(tree, child, place, nodes);
+    return size;
+  }
+
+  Sweep sweep_;
+  std::span<const std::uint32_t> members_;
+  learn::Fitter& fitter_;
+  /// By member.
+  std::vector<std::uint32_t> places_;
+};
+
+}  // namespace
+
+std::vector<Net> learn_nets(Sweep sweep, std::span<const std::uint32_t> rows, bool also_as_given,
+                            const Effort& effort, const Monitor& monitor) {
+  std::vector<std::uint32_t> as_given(sweep.size());
+  std::iota(as_given.begin(), as_given.end(), 0);
+  const std::vector<std::uint32_t> members = choose_members(sweep, rows.size());
+  if (members.size() < 2) return {{as_given, std::vector<std::vector<RuleNode>>(sweep.size())}};
+
+  const learn::RowIndex index = index_rows(sweep, members, rows);
+  const Monitor silent{.stop = monitor.stop};
+  learn::WorkMeter meter(silent, effort.order_work);
+  const auto leaf_bits = [&](AttributeId target, std::span<const double> counts) {
+    return adaptive_bits(counts, index.domains()[target]);
+  };
+  learn::TreeGrower grower(index, index.all_rows(), {leaf_bits, split_bits},
+                           {.tests = 1 + effort.rule_tests / members.size()}, meter);
+  const auto fit = [&](AttributeId target, const learn::AttributeSet& allowed) {
+    return grower.fit(target, allowed);
+  };
+  std::vector<AttributeId> start;
+  for (const AttributeId attribute : index.ids()) start.push_back(attribute);
+  const learn::Ordering found =
+      learn::search_order(start, fit, {.budget = effort.order_work}, meter);
+
+  std::vector<std::uint32_t> order;
+  std::set_difference(as_given.begin(), as_given.end(), members.begin(), members.end(),
+                      std::back_inserter(order));
+  for (const AttributeId attribute : found.order) order.push_back(members[attribute]);
+  NetBuilder builder(sweep, members, grower);
+  std::vector<Net> nets{builder.build(order)};
+  if (also_as_given && order != as_given) nets.push_back(builder.build(as_given));
+  return nets;
+}
+
+}  // namespace conet::codec

@@ -1,0 +1,57 @@
+#include "codec/search/trial.hpp"
+
+#include "codec/search/code_length.hpp"
+#include "codec/table/column_coder.hpp"
+
+namespace conet::codec {
+namespace {
+
+constexpr std::size_t max_outcomes = std::size_t{1} << 18;
+
+struct Recorder : BitCounter {
+  void note_mixed(std::uint32_t decision, bool bit, Probability one) {
+    ++decisions;
+    if (one < 200 || one > 65'336 || outcomes.size() == max_outcomes) return;
+    const float chance = static_cast<float>(one) * 0x1p-16F;
+    outcomes.push_back({row, decision, static_cast<float>(bit) - chance, chance * (1 - chance)});
+  }
+
+  std::vector<Outcome>& outcomes;
+  std::uint32_t row = 0;
+  std::size_t decisions = 0;
+};
+
+/// Roughly what write_plan() spends.
+std::size_t plan_bits(const ColumnPlan& plan) {
+  std::size_t bits = 0;
+  for (const Context& context : plan.contexts) bits += 4 + 9 * context.size();
+  if (!uses_rules(plan)) return bits;
+  for (const RuleNode& node : plan.rules) bits += node.is_leaf() ? 1 : 6 + 3 * node.values.size();
+  return bits;
+}
+
+}  // namespace
+
+void run_trial(Features& features, const ColumnPlan& plan, std::span<const std::uint32_t> rows,
+               Trial& trial) {
+  trial.outcomes.clear();
+  Recorder recorder{{}, trial.outcomes};
+  ColumnCoder coder(features, plan, rows.size());
+  const std::span<const Symbol> symbols = features.column().symbols.rows();
+  for (const std::uint32_t row : rows) {
+    recorder.row = row;
+    coder.code(recorder, row, symbols[row]);
+  }
+  // A lone context has a quicker loop, and a hashed one misses the cache.
+  std::size_t decision_time = plan.contexts.size() == 1 ? 1 : 3;
+  for (std::size_t context = 0; context < plan.contexts.size(); ++context) {
+    decision_time += coder.model().is_hashed(context) ? 2 : 1;
+  }
+  // Even a shortcut looks up the first context.
+  const std::size_t lookup_time = coder.model().is_hashed(0) ? 1 : 0;
+  trial.time = static_cast<double>(decision_time * recorder.decisions + lookup_time * rows.size());
+  trial.bits = recorder.bits() + static_cast<double>(plan_bits(plan) * rows.size()) /
+                                     static_cast<double>(features.rows());
+}
+
+}  // namespace conet::codec
