@@ -1,0 +1,66 @@
+#include <algorithm>
+
+#include "model/engine.hpp"
+#include "net/conditions.hpp"
+#include "net/rows.hpp"
+
+namespace conet {
+namespace {
+
+constexpr std::size_t repairs_weighed = 64;
+constexpr std::size_t repairs_given = 5;
+
+Row row_without(std::span<const Choice> choices, const std::vector<Choice>& dropped,
+                const Schema& schema) {
+  Row row = row_with(choices, schema);
+  for (const Choice choice : dropped) row[choice.attribute] = open_value;
+  return row;
+}
+
+std::vector<std::vector<Choice>> likeliest_repairs(Engine& engine,
+                                                   std::span<const Choice> choices) {
+  std::vector<std::pair<double, std::vector<Choice>>> weighed;
+  for (std::vector<Choice>& dropped : engine.feasibility()->repairs(choices, repairs_weighed)) {
+    const double likelihood =
+        engine.model.recommender() == nullptr
+            ? 0
+            : engine.advisor().log_likelihood(row_without(choices, dropped, engine.schema));
+    weighed.emplace_back(likelihood, std::move(dropped));
+  }
+  std::stable_sort(weighed.begin(), weighed.end(),
+                   [](const auto& left, const auto& right) { return left.first > right.first; });
+  weighed.resize(std::min(weighed.size(), repairs_given));
+  std::vector<std::vector<Choice>> repairs;
+  repairs.reserve(weighed.size());
+  for (auto& [likelihood, dropped] : weighed) repairs.push_back(std::move(dropped));
+  return repairs;
+}
+
+}  // namespace
+
+std::optional<Conflict> find_conflict(Engine& engine, std::span<const Choice> choices) {
+  if (engine.feasibility() == nullptr) return std::nullopt;
+  std::optional<std::vector<Choice>> clash = engine.feasibility()->conflict(choices);
+  if (!clash) return std::nullopt;
+  Conflict conflict{std::move(*clash), {}};
+  for (std::vector<Choice>& dropped : likeliest_repairs(engine, choices)) {
+    Row product = row_without(choices, dropped, engine.schema);
+    const bool completes = engine.complete(product, engine.model.resolve(Method::automatic));
+    Repair& repair = conflict.repairs.emplace_back(Repair{std::move(dropped), {}});
+    for (const auto [attribute, value] : repair.dropped) {
+      if (completes && product[attribute] != open_value) {
+        repair.replacements.push_back({attribute, product[attribute]});
+      }
+    }
+  }
+  return conflict;
+}
+
+std::string describe(const Conflict& conflict, const Schema& schema) {
+  if (conflict.choices.empty()) return "the catalogue allows no product at all";
+  return (conflict.choices.size() == 1 ? "no product can be built with "
+                                       : "these choices cannot go together: ") +
+         describe(conflict.choices, schema);
+}
+
+}  // namespace conet

@@ -1,0 +1,92 @@
+#include "conet/model.hpp"
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "model/model_parts.hpp"
+#include "recommend/learn_beside.hpp"
+
+namespace conet {
+
+Model::Parts::Parts(AnyNet any, std::optional<Recommender> learnt,
+                    std::optional<Catalogue> constraints, std::shared_ptr<const Json> read_from)
+    : net(std::move(any)),
+      recommender(std::move(learnt)),
+      catalogue(std::move(constraints)),
+      document(std::move(read_from)) {
+  const std::vector<Attribute>& attributes = schema_of(net)->attributes();
+  if ((recommender && recommender->schema().attributes() != attributes) ||
+      (catalogue && catalogue->base_schema().attributes() != attributes)) {
+    fail("the recommender and the catalogue must be made for the net's attributes and values");
+  }
+  if (recommender && !std::holds_alternative<CoNet>(net)) fail("only a CO-net has a recommender");
+}
+
+Method parse_method(std::string_view name) {
+  for (const Method method : {Method::automatic, Method::best, Method::sweep}) {
+    if (name == method_name(method)) return method;
+  }
+  fail("unknown method {}; use 'best' or 'sweep'", quote(name));
+}
+
+std::string_view method_name(Method method) {
+  if (method == Method::automatic) return "";
+  return method == Method::best ? "best" : "sweep";
+}
+
+Model::Model(AnyNet net, std::optional<Recommender> recommender, std::optional<Catalogue> catalogue)
+    : parts_(std::make_shared<const Parts>(std::move(net), std::move(recommender),
+                                           std::move(catalogue))) {}
+
+Model Model::learn(const Table& history, const LearnOptions& options, const Monitor& monitor) {
+  // Both share one limit on threads, which the search inherits.
+  LearnOptions search = options;
+  search.threads = 0;
+  std::optional<CoNet> net;
+  const Recommender recommender = recommend::learn_beside(
+      history, [&] { return net.emplace(learn_net(history, search, monitor)); },
+      {.seed = options.seed, .threads = options.threads}, monitor);
+  return Model(*net, recommender);
+}
+
+Model Model::with_catalogue(std::optional<Catalogue> catalogue) const {
+  Model model = *this;
+  model.parts_ = std::make_shared<const Parts>(parts_->net, parts_->recommender,
+                                               std::move(catalogue), parts_->document);
+  return model;
+}
+
+const AnyNet& Model::any_net() const {
+  return parts_->net;
+}
+
+const CompiledNet& Model::compiled_net() const {
+  const std::scoped_lock lock(parts_->compiling);
+  if (!parts_->compiled) parts_->compiled.emplace(to_co_net(parts_->net));
+  return *parts_->compiled;
+}
+
+const Recommender* Model::recommender() const {
+  return parts_->recommender ? &*parts_->recommender : nullptr;
+}
+
+const Catalogue* Model::catalogue() const {
+  return parts_->catalogue ? &*parts_->catalogue : nullptr;
+}
+
+const SchemaPtr& Model::shared_schema() const {
+  return parts_->catalogue ? parts_->catalogue->shared_schema() : schema_of(parts_->net);
+}
+
+const SchemaPtr& Model::visible_schema() const {
+  return parts_->catalogue ? parts_->catalogue->visible_schema() : schema_of(parts_->net);
+}
+
+Method Model::resolve(Method method) const {
+  if (method == Method::best && !parts_->recommender) {
+    fail("the method 'best' needs a model that was learnt with its recommender; use 'sweep'");
+  }
+  if (method != Method::automatic) return method;
+  return parts_->recommender ? Method::best : Method::sweep;
+}
+
+}  // namespace conet

@@ -1,0 +1,29 @@
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "conet/model.hpp"
+#include "net/show.hpp"
+
+namespace conet {
+
+ShowFormat parse_show_format(std::string_view name) {
+  if (name == "text") return ShowFormat::text;
+  if (name == "dot") return ShowFormat::dot;
+  if (name == "svg") return ShowFormat::svg;
+  fail("unknown format {}; use 'text', 'dot' or 'svg'", quote(name));
+}
+
+std::string show(const Model& model, ShowFormat format) {
+  const auto draw = [&](const auto& net) {
+    return format == ShowFormat::text ? show_text(net) : show_dot(net);
+  };
+  const std::string shown = std::visit(draw, model.any_net());
+  return format == ShowFormat::svg ? render_svg(shown) : shown;
+}
+
+std::string show_swaps(const Model& model, ShowFormat format) {
+  if (format == ShowFormat::text) return swap_graph_text(model.any_net());
+  const std::string dot = swap_graph_dot(model.any_net());
+  return format == ShowFormat::svg ? render_svg(dot) : dot;
+}
+
+}  // namespace conet
