@@ -1,0 +1,167 @@
+// compress, and its inverse decompress.
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <optional>
+
+#include "base/fail.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "cli/shared_options.hpp"
+#include "conet/archive.hpp"
+
+namespace conet::cli {
+namespace {
+
+enum class Direction { compress, decompress };
+
+struct Arguments {
+  std::string input = "-";
+  std::string output;
+  std::string level = "normal";
+  unsigned threads = 0;
+  bool to_stdout = false;
+  bool force = false;
+  bool keep = false;
+  bool test = false;
+  bool fast = false;
+  bool best = false;
+};
+
+/// Nothing for a pipe or a device.
+std::optional<struct stat> regular_file(const std::string& path) {
+  struct stat status{};
+  const int result = path == "-" ? ::fstat(STDIN_FILENO, &status) : ::stat(path.c_str(), &status);
+  return result == 0 && S_ISREG(status.st_mode) ? std::optional(status) : std::nullopt;
+}
+
+/// The input's own permissions, less those of its group if the output gets another.
+std::filesystem::perms permissions_after(const struct stat& input) {
+  const mode_t others_as_group = (input.st_mode & S_IRWXO) << 3;
+  const mode_t allowed = input.st_gid == ::getegid() ? 0777 : 0707 | others_as_group;
+  return static_cast<std::filesystem::perms>(input.st_mode & allowed);
+}
+
+CompressionLevel level_of(const Arguments& arguments) {
+  const bool fast = arguments.fast || arguments.level == "fast";
+  const bool best = arguments.best || arguments.level == "best";
+  if (fast && best) fail("choose one level: fast or best");
+  if (fast) return CompressionLevel::fast;
+  return best ? CompressionLevel::best : CompressionLevel::normal;
+}
+
+std::string output_of(const Arguments& arguments, Direction direction) {
+  if (arguments.to_stdout && !arguments.output.empty()) fail("give --stdout or -o, not both");
+  if (!arguments.output.empty()) return arguments.output;
+  if (arguments.to_stdout || arguments.input == "-") return "-";
+  if (direction == Direction::compress) return arguments.input + std::string(archive_suffix);
+  std::filesystem::path path = arguments.input;
+  if (path.extension() != archive_suffix) {
+    fail("{} does not end in {}: name the output with -o", printable(arguments.input),
+         archive_suffix);
+  }
+  return path.replace_extension().string();
+}
+
+void refuse_terminal_input(const Arguments& arguments) {
+  if (arguments.input == "-" && !arguments.force && ::isatty(STDIN_FILENO) != 0) {
+    fail("name a file, or send one through a pipe");
+  }
+}
+
+Json sizes_json(const ArchiveSizes& sizes) {
+  return {{"original_bytes", sizes.original_bytes}, {"archive_bytes", sizes.archive_bytes}};
+}
+
+ExitStatus test(Console& console, const Arguments& arguments) {
+  if (arguments.to_stdout || !arguments.output.empty()) fail("--test writes no output");
+  refuse_terminal_input(arguments);
+  FileSource source(arguments.input);
+  const auto file = regular_file(arguments.input);
+  const ArchiveSizes sizes = test_archive(
+      source, {arguments.threads, file ? static_cast<std::uint64_t>(file->st_size) : 0},
+      console.monitor());
+  if (console.wants_json()) {
+    Json result = sizes_json(sizes);
+    result["intact"] = true;
+    console.print_json(result);
+  } else {
+    console.note(fmt::format("{} is intact, and holds {}", source.name(),
+                             count_of(sizes.original_bytes, "byte")));
+  }
+  return ExitStatus::answer;
+}
+
+ExitStatus convert(Console& console, const Arguments& arguments, Direction direction) {
+  const bool compresses = direction == Direction::compress;
+  const CompressionLevel level = level_of(arguments);
+  refuse_terminal_input(arguments);
+  FileSource source(arguments.input);
+  const std::string output = output_of(arguments, direction);
+  if (output == "-" && console.wants_json())
+    fail("--json needs standard output for itself: name a file with -o");
+  if (output == "-" && compresses && !arguments.force && ::isatty(STDOUT_FILENO) != 0) {
+    fail("an archive is not for a terminal: redirect it, or name a file with -o");
+  }
+  refuse_to_overwrite(output, {arguments.input});
+  FileSink sink(output, arguments.force ? Overwrite::allow : Overwrite::refuse);
+  const auto file = regular_file(arguments.input);
+  if (file) sink.set_permissions(permissions_after(*file));
+  const std::uint64_t size = file ? file->st_size : 0;
+  const ArchiveSizes sizes =
+      compresses ? compress(source, sink, {level, arguments.threads, size}, console.monitor())
+                 : decompress(source, sink, {arguments.threads, size}, console.monitor());
+  sink.commit();
+
+  if (console.wants_json()) {
+    Json result = sizes_json(sizes);
+    result["output"] = printable(output);
+    console.print_json(result);
+  } else if (output != "-") {
+    console.note(
+        fmt::format("wrote {}: {} from {}", printable(output),
+                    count_of(compresses ? sizes.archive_bytes : sizes.original_bytes, "byte"),
+                    with_commas(compresses ? sizes.original_bytes : sizes.archive_bytes)));
+  }
+  return ExitStatus::answer;
+}
+
+Arguments& declare(Command& command, Direction direction, const char* input_help,
+                   const char* output_help) {
+  auto& arguments = command.state<Arguments>();
+  command.argument("FILE", &arguments.input, input_help).required(false);
+  command.option("-o,--output", "FILE", &arguments.output, output_help);
+  command.flag("-c,--stdout", arguments.to_stdout, "Write to standard output");
+  command.flag("-f,--force", arguments.force, "Replace an existing file, or use a terminal");
+  command.flag("-k,--keep", arguments.keep, "Changes nothing: the input is always kept");
+  command.flag("-t,--test", arguments.test, "Only check that FILE is an intact archive");
+  add_threads_option(command, arguments.threads);
+  command.action = [&arguments, direction](Console& console) {
+    return arguments.test ? test(console, arguments) : convert(console, arguments, direction);
+  };
+  return arguments;
+}
+
+const Registration compress_registration{
+    "compress", "Pack a table, or any file, into an archive", [](Command& command) {
+      Arguments& arguments =
+          declare(command, Direction::compress, "Any file (default: standard input)",
+                  "The archive (default: FILE.cnz)");
+      command.option("--level", "LEVEL", &arguments.level, "Time against size (default: normal)")
+          .one_of({"fast", "normal", "best"});
+      command.flag("-1,--fast", arguments.fast, "The same as --level fast");
+      command.flag("-9,--best", arguments.best, "The same as --level best");
+      command.examples = {"conet compress orders.csv",
+                          "conet compress --best < orders.csv > orders.cnz"};
+    }};
+
+const Registration decompress_registration{
+    "decompress", "Restore a file from its archive, byte for byte", [](Command& command) {
+      declare(command, Direction::decompress, "An archive (default: standard input)",
+              "The restored file (default: FILE without .cnz)");
+      command.examples = {"conet decompress orders.csv.cnz",
+                          "conet decompress -c orders.csv.cnz | head"};
+    }};
+
+}  // namespace
+}  // namespace conet::cli

@@ -1,0 +1,43 @@
+#include "base/json.hpp"
+#include "cli/command.hpp"
+#include "server/server.hpp"
+
+namespace conet::cli {
+namespace {
+
+ExitStatus run(const server::Settings& settings, Console& console) {
+  const auto announce = [&](const std::string& url) {
+    if (console.wants_json()) return console.print_json({{"url", url}});
+    console.print("Serving at " + url + "\n");
+    console.note("open that address in a browser; Ctrl-C stops the service");
+  };
+  server::serve(settings, {announce, [&](std::string_view message) { console.note(message); },
+                           [&](std::string_view message) { console.warn(message); }});
+  return ExitStatus::answer;
+}
+
+const Registration registration{
+    "serve", "Serve a JSON API and a configurator page", [](Command& command) {
+      auto& settings = command.state<server::Settings>();
+      command.argument("MODEL", &settings.model_path, "A model file, read again on SIGHUP");
+      command.option("--host", "ADDRESS", &settings.host, "Where to listen (default 127.0.0.1)");
+      command.option("--port", "N", &settings.port, "The port (default 8080); 0 picks a free one");
+      command.option("--title", "TEXT", &settings.title, "The page's heading");
+      command.option("--allow-host", "NAME", &settings.allowed_hosts,
+                     "Accept this name in the Host header, as behind a proxy");
+      command.option("--allow-origin", "ORIGIN", &settings.allowed_origins,
+                     "Let this site's pages call the API and frame the page; * for all");
+      command.option("--threads", "N", &settings.threads, "Cores to use (default all)");
+      command.option("--max-connections", "N", &settings.max_connections,
+                     "Open connections (default 2048)");
+      command.option("--max-body", "BYTES", &settings.max_body_bytes,
+                     "The largest request body (default 1048576)");
+      command.option("--timeout", "SECONDS", &settings.timeout_seconds,
+                     "For each of receiving, answering and sending (default 10)");
+      command.examples = {"conet serve model.json",
+                          "conet serve model.json --port 9000 --allow-origin https://shop.example"};
+      command.action = [&](Console& console) { return run(settings, console); };
+    }};
+
+}  // namespace
+}  // namespace conet::cli

@@ -1,0 +1,51 @@
+#include "base/json.hpp"
+#include "cli/shared_options.hpp"
+#include "conet/model.hpp"
+#include "model/model_summary.hpp"
+
+namespace conet::cli {
+namespace {
+
+struct Arguments {
+  std::string model;
+  std::string format;
+  std::string output = "-";
+  bool swaps = false;
+};
+
+std::string format_name(const Arguments& arguments) {
+  if (!arguments.format.empty()) return arguments.format;
+  if (arguments.output.ends_with(".svg")) return "svg";
+  return arguments.output.ends_with(".dot") ? "dot" : "text";
+}
+
+ExitStatus run(const Arguments& arguments, Console& console) {
+  refuse_to_overwrite(arguments.output, {arguments.model});
+  const Model model = Model::load(arguments.model);
+  const std::string name = format_name(arguments);
+  const ShowFormat format = parse_show_format(name);
+  std::string text = arguments.swaps ? show_swaps(model, format) : show(model, format);
+  if (console.wants_json()) {
+    const bool shows_rules = format == ShowFormat::text && !arguments.swaps;
+    text = dump_json(shows_rules ? model_summary(model) : Json{{name, text}}) + "\n";
+  }
+  write_file(arguments.output, text);
+  return ExitStatus::answer;
+}
+
+const Registration registration{
+    "show", "Show a net's rules in plain words, or draw it", [](Command& command) {
+      auto& arguments = command.state<Arguments>();
+      command.argument("MODEL", &arguments.model, "A model file, or a CP-net in XML");
+      command
+          .option("--format", "", &arguments.format,
+                  "Default: by the output's ending, else text; svg needs Graphviz")
+          .one_of({"text", "dot", "svg"});
+      command.flag("--swaps", arguments.swaps, "Show every swap of a small net instead");
+      add_output_option(command, arguments.output);
+      command.examples = {"conet show model.json", "conet show model.json -o net.svg"};
+      command.action = [&](Console& console) { return run(arguments, console); };
+    }};
+
+}  // namespace
+}  // namespace conet::cli

@@ -1,0 +1,48 @@
+// What a command says: results on standard output, notes and progress on standard error.
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <string_view>
+
+#include "base/json_fwd.hpp"
+#include "conet/monitor.hpp"
+
+namespace conet::cli {
+
+class Console {
+ public:
+  Console(bool json, bool quiet);
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console();
+
+  /// Whether the result is to be one JSON object.
+  [[nodiscard]] bool wants_json() const { return json_; }
+
+  /// Writes to standard output as it is: users' text in it must have been through printable().
+  void print(std::string_view text);
+  void print_json(const Json& result);
+  /// A line on standard error, which --quiet drops.
+  void note(std::string_view message);
+  /// A note for each line of a report.
+  void note_lines(std::string_view text);
+  /// A line on standard error, which always shows.
+  void warn(std::string_view message);
+
+  /// Draws a bar on a terminal, and stops the work on Ctrl-C.
+  [[nodiscard]] const Monitor& monitor() const { return monitor_; }
+
+ private:
+  void draw_progress(std::string_view stage, double fraction);
+  void clear_progress();
+
+  bool json_;
+  bool quiet_;
+  Monitor monitor_;
+  std::mutex mutex_;
+  std::chrono::steady_clock::time_point last_drawn_;
+  bool bar_shows_ = false;
+};
+
+}  // namespace conet::cli

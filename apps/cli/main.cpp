@@ -1,0 +1,58 @@
+// The program's one error boundary.
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <new>
+
+#include "base/json.hpp"
+#include "cli/parser.hpp"
+#include "cli/signals.hpp"
+
+namespace conet::cli {
+namespace {
+
+ExitStatus run(const std::vector<std::string>& words) {
+  // Never destroyed: taking a large model apart would only delay the exit.
+  static std::vector<Command>& commands = *new std::vector<Command>(declare_commands());
+  const Invocation invocation = parse_command_line(commands, words);
+  if (invocation.command == nullptr) {
+    Console(false, false).print(invocation.text);
+    return ExitStatus::answer;
+  }
+  Console console(invocation.command->output->json, invocation.command->output->quiet);
+  return invocation.command->action(console);
+}
+
+int report_failure(const std::vector<std::string>& words, const char* message, ExitStatus status) {
+  Console console(std::count(words.begin(), words.end(), "--json") > 0, false);
+  console.warn(message);
+  try {
+    if (console.wants_json()) console.print_json({{"error", message}});
+  } catch (const FileError&) {
+    return static_cast<int>(ExitStatus::bad_input);
+  }
+  return static_cast<int>(status);
+}
+
+}  // namespace
+}  // namespace conet::cli
+
+int main(int argc, char** argv) {
+  using conet::cli::ExitStatus;
+  using conet::cli::report_failure;
+  conet::cli::install_signal_handlers();
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  try {
+    return static_cast<int>(conet::cli::run(words));
+  } catch (const conet::Cancelled& stop) {
+    return report_failure(words, stop.what(), ExitStatus::interrupted);
+  } catch (const conet::FileError& error) {
+    // The reader left, as `head` does: end as quietly as SIGPIPE would.
+    if (error.error_number() == EPIPE) return 128 + SIGPIPE;
+    return report_failure(words, error.what(), ExitStatus::bad_input);
+  } catch (const std::bad_alloc&) {
+    return report_failure(words, "out of memory", ExitStatus::bad_input);
+  } catch (const std::exception& error) {
+    return report_failure(words, error.what(), ExitStatus::bad_input);
+  }
+}

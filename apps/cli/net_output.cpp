@@ -1,0 +1,31 @@
+#include "cli/net_output.hpp"
+
+#include <fmt/core.h>
+
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "conet/model.hpp"
+#include "conet/xml.hpp"
+
+namespace conet::cli {
+
+void write_net(const AnyNet& net, const std::string& format, const std::string& path,
+               Console& console) {
+  const bool is_xml = format == "xml";
+  const std::string text = is_xml ? cp_net_xml(std::get<CpNet>(net)) : Model(net).to_json();
+  if (path == "-" && is_xml && console.wants_json()) {
+    console.print_json({{"xml", text}});
+    return;
+  }
+  write_file(path, text);
+  if (path == "-") return;
+  const std::size_t attributes = schema_of(net)->size();
+  if (console.wants_json()) {
+    console.print_json({{"output", path}, {"kind", kind_of(net)}, {"attributes", attributes}});
+  } else {
+    console.note(fmt::format("Wrote {}: {}, {}.", printable(path), kind_of(net),
+                             count_of(attributes, "attribute")));
+  }
+}
+
+}  // namespace conet::cli

@@ -1,0 +1,98 @@
+#include "cli/shared_options.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+
+namespace conet::cli {
+namespace {
+
+Choice parse_choice(std::string_view word, const Schema& schema) {
+  const std::size_t first_sign = word.find('=');
+  if (first_sign == std::string_view::npos) fail("{} is not of the form NAME=VALUE", quote(word));
+  std::size_t sign = first_sign;
+  while (sign != std::string_view::npos && !schema.find(word.substr(0, sign))) {
+    sign = word.find('=', sign + 1);
+  }
+  if (sign == std::string_view::npos) sign = first_sign;
+  const AttributeId attribute = schema.require(word.substr(0, sign));
+  return {attribute, schema.require(attribute, word.substr(sign + 1))};
+}
+
+std::size_t characters_in(std::string_view text) {
+  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
+  return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), starts_character));
+}
+
+}  // namespace
+
+void add_output_option(Command& command, std::string& output) {
+  command.option("-o,--output", "FILE", &output, "Write here (default: standard output)");
+}
+
+void add_threads_option(Command& command, unsigned& threads) {
+  command.option("--threads", "N", &threads, "Use at most N threads (default: every core)");
+}
+
+void CsvArguments::declare(Command& command) {
+  command.option("--encoding", "NAME", &encoding_, "The table's encoding (default: detected)");
+  command.option("--delimiter", "CHAR", &delimiter_,
+                 "The table's separator, or 'tab' (default: detected)");
+}
+
+CsvOptions CsvArguments::options() const {
+  const std::string delimiter = delimiter_ == "tab" || delimiter_ == "\\t" ? "\t" : delimiter_;
+  if (delimiter.size() > 1 || delimiter.find_first_of("\"\r\n") == 0) {
+    fail("--delimiter takes one character, or 'tab'");
+  }
+  return {.encoding = encoding_, .delimiter = delimiter.empty() ? '\0' : delimiter.front()};
+}
+
+void refuse_to_overwrite(const std::string& output, const std::vector<std::string>& inputs) {
+  for (const std::string& input : inputs) {
+    std::error_code absent;
+    const std::string path = input == "-" ? "/dev/stdin" : input;
+    if (output != "-" && std::filesystem::is_regular_file(output, absent) &&
+        std::filesystem::equivalent(path, output, absent)) {
+      fail("{} is an input, and will not be overwritten; name another output", printable(output));
+    }
+  }
+}
+
+std::vector<Choice> parse_choices(const std::vector<std::string>& words, const Schema& schema) {
+  std::vector<Choice> choices;
+  Row row = schema.open_row();
+  for (const std::string& word : words) {
+    const Choice choice = parse_choice(word, schema);
+    ValueId& earlier = row[choice.attribute];
+    if (earlier != open_value && earlier != choice.value) {
+      fail("{} is given two values", quote(schema.name(choice.attribute)));
+    }
+    if (earlier == open_value) choices.push_back(choice);
+    earlier = choice.value;
+  }
+  return choices;
+}
+
+std::string align_columns(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths;
+  for (const std::vector<std::string>& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max(widths[column], characters_in(row[column]));
+    }
+  }
+  std::string text;
+  for (const std::vector<std::string>& row : rows) {
+    std::string line;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      line.append(row[column]).append(widths[column] - characters_in(row[column]) + 2, ' ');
+    }
+    text.append(line, 0, line.find_last_not_of(' ') + 1).append("\n");
+  }
+  return text;
+}
+
+}  // namespace conet::cli

@@ -1,0 +1,38 @@
+// Options and checks that several commands share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "conet/history.hpp"
+
+namespace conet::cli {
+
+/// -o, for a result that otherwise goes to standard output.
+void add_output_option(Command& command, std::string& output);
+
+/// --threads
+void add_threads_option(Command& command, unsigned& threads);
+
+/// --encoding and --delimiter
+class CsvArguments {
+ public:
+  void declare(Command& command);
+  [[nodiscard]] CsvOptions options() const;
+
+ private:
+  std::string encoding_;
+  std::string delimiter_;
+};
+
+/// Throws an Error if `output` is the same file as one of `inputs`.
+void refuse_to_overwrite(const std::string& output, const std::vector<std::string>& inputs);
+
+/// Resolves NAME=VALUE words, keeping their order. Names and values may hold "=" themselves.
+std::vector<Choice> parse_choices(const std::vector<std::string>& words, const Schema& schema);
+
+/// Rows of cells as lines with aligned columns. The cells must be printable already.
+std::string align_columns(const std::vector<std::vector<std::string>>& rows);
+
+}  // namespace conet::cli

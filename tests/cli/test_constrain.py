@@ -1,0 +1,83 @@
+import csv
+
+import pytest
+
+
+@pytest.fixture
+def catalogue(root):
+    return root / "examples" / "bikes" / "catalogue.txt"
+
+
+@pytest.fixture
+def orders(root):
+    return root / "examples" / "bikes" / "orders.csv"
+
+
+def test_reports_the_past_orders_that_break_the_catalogue(conet, bike_model, catalogue, orders):
+    report = conet.json("constrain", bike_model, catalogue, "-o", "m.json", "--history", orders)
+    with orders.open() as file:
+        rows = list(csv.DictReader(file))
+    broken = [
+        row
+        for row in rows
+        if (row["frame"], row["size"]) == ("titanium", "XL")
+        or (row["line"], row["motor"], row["brakes"]) == ("cargo", "high-torque", "hydraulic disc")
+    ]
+    assert 0 < report["rows"] - report["buildable_rows"] == len(broken)
+    assert report["products"].isdigit()
+    assert report["catalogue_only_values"] == {"colour": ["lavender"]}
+    assert report["hidden_attributes"] == ["paint_shop"]
+
+
+@pytest.mark.parametrize("method", ["best", "sweep"])
+def test_the_solver_gives_the_diagrams_answers(conet, bike_model, catalogue, method):
+    conet("constrain", bike_model, catalogue, "-o", "diagram.json")
+    report = conet.json("constrain", bike_model, catalogue, "-o", "solver.json", "--memory", 0)
+    assert (report["engine"], report["products"]) == ("solver", None)
+
+    def answer(*choices, status):
+        by_diagram, by_solver = (
+            conet.json("complete", model, *choices, "--method", method, status=status)
+            for model in ("diagram.json", "solver.json")
+        )
+        assert by_diagram == by_solver
+        return by_diagram
+
+    completion = answer("line=road", "colour=lavender", status=0)["completion"]
+    assert completion["frame"] in ("alloy", "titanium")
+    assert "paint_shop" not in completion
+    conflict = answer("frame=carbon", "size=M", "colour=cream", status=1)["conflict"]
+    assert conflict == {"frame": "carbon", "colour": "cream"}
+
+
+def test_a_new_catalogue_replaces_the_old_one(conet, bike_model, catalogue):
+    (conet.folder / "new.csv").write_text("line,frame\ncargo,carbon\ncity,*\n")
+    conet("constrain", bike_model, catalogue, "-o", "m.json")
+    conet("constrain", "m.json", "new.csv", "-o", "m.json")
+    assert conet.json("complete", "m.json", "line=cargo")["completion"]["frame"] == "carbon"
+    conet("complete", "m.json", "colour=lavender", status=2)
+    conet("constrain", "m.json", "--remove", "-o", "m.json")
+    assert (conet.folder / "m.json").read_text() == bike_model.read_text()
+
+
+def test_an_empty_catalogue_is_explained_and_not_written(conet, bike_model):
+    (conet.folder / "rules.txt").write_text("line = city\nsize != XL\nline = road\n")
+    result = conet("constrain", bike_model, "rules.txt", "-o", "m.json", status=1)
+    assert "rules.txt, line 1\n  rules.txt, line 3\n" in result.stdout
+    assert conet.json("constrain", bike_model, "rules.txt", status=1)["products"] == "0"
+    assert not (conet.folder / "m.json").exists()
+
+
+def test_mistakes_lose_nothing(conet, bike_model):
+    rules = conet.folder / "rules.txt"
+    rules.write_text("line = city -> frame = stel\n")
+    assert "'steel'" in conet("constrain", bike_model, rules, "-o", "m.json", status=2).stderr
+    assert "is an input" in conet("constrain", bike_model, rules, "-o", rules, status=2).stderr
+    assert "CATALOGUE" in conet("constrain", bike_model, "-o", "m.json", status=2).stderr
+    assert [path.name for path in conet.folder.iterdir()] == ["rules.txt"]
+
+
+def test_pipes_carry_the_catalogue_and_the_model(conet, bike_model):
+    result = conet("constrain", bike_model, "-", "-o", "-", stdin="line = road\n")
+    assert "Buildable products" in result.stderr
+    assert conet.json("complete", "-", stdin=result.stdout)["completion"]["line"] == "road"
