@@ -1,0 +1,13 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace conet::server {
+
+enum class Route { complete, recommend, model, health, metrics, file, unknown };
+
+inline constexpr std::array<std::string_view, 7> route_names{
+    "complete", "recommend", "model", "health", "metrics", "file", "unknown"};
+
+}  // namespace conet::server
