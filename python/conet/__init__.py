@@ -1,0 +1,52 @@
+"""Preference networks for configurable products.
+
+>>> model = conet.learn("orders.csv")  # or a pandas, Polars or Arrow frame
+>>> model.complete({"line": "cargo"})
+"""
+
+import os
+
+from conet import _core
+from conet._archive import compress, compress_file, decompress, decompress_file, verify_archive
+from conet._errors import (
+    ConflictError,
+    EmptyCatalogueError,
+    Error,
+    Note,
+    RowsError,
+    StuckError,
+)
+from conet._inputs import Csv
+from conet._learn import from_ranking, generate, learn
+from conet._model import Model, load, loads
+from conet._report import Report
+
+__all__ = [
+    "NONE",
+    "ConflictError",
+    "Csv",
+    "EmptyCatalogueError",
+    "Error",
+    "Model",
+    "Note",
+    "Report",
+    "RowsError",
+    "StuckError",
+    "compress",
+    "compress_file",
+    "decompress",
+    "decompress_file",
+    "from_ranking",
+    "generate",
+    "learn",
+    "load",
+    "loads",
+    "verify_archive",
+]
+
+__version__: str = _core.VERSION
+
+NONE: str = _core.NONE
+"""The value "nothing chosen", which an empty cell of a history stands for."""
+
+os.register_at_fork(before=_core.end_thread_pool)

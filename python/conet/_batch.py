@@ -1,0 +1,144 @@
+"""A task on every row of a frame. Python sees each column's dictionary, and never its cells."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from conet import _core
+from conet._frames import Codes, Column, Frame, as_frame
+from conet._job import MAX_REASONS, Job, report_failures
+from conet._progress import listening
+from conet._values import MIXED, TEXT, parse, text_of
+from conet._vocabulary import Attribute, Vocabulary
+
+_NULL = -1
+
+
+class _Output:
+    """A column of the result.
+
+    Its dictionary has three parts: the input's entries, the model's other values, and then those
+    that the column's type cannot hold. The highest code in use tells how much of it is needed.
+    """
+
+    def __init__(self, attribute: Attribute, size: int, task: _core.Task) -> None:
+        self.attribute = attribute
+        self.column: Column | None = None
+        self.entries: list[Any] = []
+        self.by_input_code: list[int] = []
+        self.by_value: list[int | None] = [None] * size
+        self._task = task
+        self._kind = attribute.kind
+        self._keeps_type = False
+        # Where the dictionary's first and second parts end.
+        self._own = self._fitting = 0
+
+    def adopt(self, column: Column, texts: list[str], named: list[int]) -> None:
+        """Starts from the input's entries, each of which names a value or is -1."""
+        self.column = column
+        kind = column.kind(self.attribute.kind)
+        # Codes are text where they need "(none)", so decoding goes back to the learnt type.
+        if kind is None or (kind == TEXT != self._kind and self._task == _core.Task.decode):
+            self._convert(texts)
+        else:
+            self._kind, self._keeps_type = kind, True
+            self.entries, self.by_input_code = list(column.entries), list(range(len(texts)))
+        for code, text, value in zip(self.by_input_code, texts, named, strict=True):
+            # Text gets the model's own spelling, as it does from the program.
+            if value != _NULL and (self._kind != TEXT or text == self.attribute.texts[value]):
+                self.by_value[value] = code
+
+    def _convert(self, texts: list[str]) -> None:
+        values = [parse(text, self._kind) for text in texts]
+        pairs = zip(values, texts, strict=True)
+        if any(value is None and text not in ("", _core.NONE) for value, text in pairs):
+            self._kind, values = TEXT, [text or None for text in texts]
+        self.entries = [value for value in dict.fromkeys(values) if value is not None]
+        codes = {value: code for code, value in enumerate(self.entries)}
+        self.by_input_code = [codes.get(value, _NULL) for value in values]
+
+    def add_other_values(self) -> list[int]:
+        """Returns each value's code."""
+        texts, by_value = self.attribute.texts, self.by_value
+        if _core.NONE in texts[: len(by_value)] and self._writes_none_as_null():
+            by_value[texts.index(_core.NONE)] = _NULL
+        self._own = len(self.entries)
+        others = [value for value, code in enumerate(by_value) if code is None]
+        typed = self.attribute.values_as(self._kind) if others else []
+        self._fitting = self._own + sum(typed[value] is not None for value in others)
+        for value in sorted(others, key=lambda value: typed[value] is None):
+            by_value[value] = len(self.entries)
+            self.entries.append(texts[value] if typed[value] is None else typed[value])
+        return [code for code in by_value if code is not None]
+
+    def _writes_none_as_null(self) -> bool:
+        if self._task == _core.Task.encode:
+            return False
+        return self._task == _core.Task.decode or self._kind not in (TEXT, MIXED)
+
+    def code_bytes(self) -> int:
+        # These are the widths that pandas gives to a Categorical's codes.
+        size = len(self.entries)
+        needed = 1 if size < 127 else 2 if size < 32_767 else 4
+        return max(needed, 1 if self.column is None else self.column.code_bytes)
+
+    def build(self, frame: Frame, codes: Codes, categorical: bool, job: Job, gaps: bool) -> Any:
+        """`gaps` tells whether cells may have stayed open."""
+        has_nulls = (gaps or _NULL in self.by_value) and bool(codes.min(initial=0) < 0)
+        needed = len(self.entries)
+        if needed > self._own and not job.fixes_types:
+            needed = int(codes.max(initial=_NULL)) + 1
+        if self.column is not None:
+            categorical = self.column.is_categorical
+        if needed > self._fitting or self._fitting == 0:
+            return frame.build(list(map(text_of, self.entries)), codes, has_nulls, categorical)
+        if self.column is None or not self._keeps_type:
+            return frame.build(self.entries[: self._fitting], codes, has_nulls, categorical)
+        kept = self._own if needed <= self._own else self._fitting
+        return self.column.rebuild(self.entries[:kept], codes, has_nulls)
+
+
+def _allocate(widths: Sequence[int], rows: int) -> list[Codes]:
+    """One allocation is large enough for huge pages, which saves most of the page faults."""
+    starts = [0, *accumulate(-(-width * rows // 64) * 64 for width in widths)]
+    memory = np.empty(starts.pop(), np.uint8)
+    return [
+        memory[start : start + width * rows].view(f"i{width}")
+        for start, width in zip(starts, widths, strict=True)
+    ]
+
+
+def fill_frame(model: _core.Model, vocabulary: Vocabulary, native: Any, job: Job) -> Any:
+    frame, task, visible = as_frame(native), job.options.task, model.visible
+    batch = _core.FrameBatch(model, job.options, frame.rows, job.defaults, job.skips_unknown)
+    outputs: dict[int, _Output] = {}
+    positions: dict[int, int] = {}
+    for index, (position, size) in enumerate(batch.match(frame.names)):
+        if position is not None or index < visible:
+            outputs[index] = _Output(vocabulary.attributes[index], size, task)
+        if position is not None:
+            positions[index], column = position, frame.column(position)
+            texts = list(map(text_of, column.entries))
+            outputs[index].adopt(column, texts, batch.set_input(index, column.codes, texts))
+
+    by_value = [output.add_other_values() for output in outputs.values()]
+    arrays = _allocate([output.code_bytes() for output in outputs.values()], frame.rows)
+    for (index, output), codes, targets in zip(outputs.items(), arrays, by_value, strict=True):
+        batch.set_output(index, codes, targets, output.by_input_code)
+    with listening(job.progress) as listener:
+        failed, reasons = batch.run(0 if job.errors == "ignore" else MAX_REASONS, listener)
+    report_failures(failed, reasons, "row", job.errors)
+
+    columns = [output.column for output in outputs.values() if output.column is not None]
+    categorical = bool(columns) and all(column.is_categorical for column in columns)
+    replaced, appended = {}, {}
+    for (index, output), codes in zip(outputs.items(), arrays, strict=True):
+        gaps = bool(failed) or task == _core.Task.encode or index >= visible
+        cells = output.build(frame, codes, categorical, job, gaps)
+        if index in positions:
+            replaced[positions[index]] = cells
+        else:
+            appended[output.attribute.name] = cells
+    return frame.with_columns(replaced, appended)

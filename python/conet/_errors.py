@@ -1,0 +1,67 @@
+"""Exceptions and warnings. Their details are plain attributes, so they all pickle."""
+
+import sys
+import warnings
+from collections.abc import Mapping, Sequence
+from types import FrameType
+from typing import Any
+
+
+class Error(ValueError):
+    """Bad input, or a passed limit. A file that cannot be read or written raises OSError."""
+
+    __module__ = "conet"
+
+    def __init__(self, message: str, **details: Any) -> None:
+        super().__init__(message)
+        vars(self).update(details)
+
+
+class ConflictError(Error):
+    """No product in the catalogue has all the choices."""
+
+    __module__ = "conet"
+    conflict: dict[str, Any]
+    """Some of the choices that cannot go together, though any fewer of them can."""
+    repairs: list[dict[str, dict[str, Any]]]
+    """Ways to keep the last choice: what to "drop", and what to take "instead"."""
+
+
+class StuckError(Error):
+    """The sweep cannot go on, as happens in a net that is not conditionally acyclic."""
+
+    __module__ = "conet"
+    waiting: dict[str, list[str]]
+    without_best: list[str]
+
+
+class RowsError(Error):
+    """Some rows have a conflict, a stuck sweep, or a value that the model does not know."""
+
+    __module__ = "conet"
+    rows: Sequence[int]
+    """Their positions in a frame, from 0, or their lines in a file."""
+    reasons: Mapping[int, str]
+    """For the first 100 of them."""
+
+
+class EmptyCatalogueError(Error):
+    """The catalogue allows no product at all."""
+
+    __module__ = "conet"
+    report: Mapping[str, Any]
+
+
+class Note(UserWarning):
+    """What the program prints as a note, such as a column that was left out."""
+
+    __module__ = "conet"
+
+
+def note(message: str) -> None:
+    """Warns at the line that called into this package."""
+    level = 1
+    frame: FrameType | None = sys._getframe()
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, Note, stacklevel=level)

@@ -1,0 +1,73 @@
+"""What conet needs of a data frame library."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conet import _core
+from conet._errors import Error
+
+Codes = NDArray[np.signedinteger[Any]]
+"""Positions in a dictionary, with -1 for a null."""
+
+
+class DataFrame(Protocol):
+    """A pandas or Polars DataFrame, or an Arrow Table or RecordBatch."""
+
+    @property
+    def shape(self) -> tuple[int, int]: ...
+
+
+class Column(ABC):
+    """A column as a dictionary of distinct values, and a code for each cell."""
+
+    is_categorical: bool
+    size: int
+    """Of the dictionary."""
+    codes: Any
+    """A NumPy array, or an Arrow stream of integers or dictionaries; the core reads it in place."""
+    code_bytes = 1
+    """The least width of codes that a column like this one can be built from without a copy."""
+
+    @property
+    @abstractmethod
+    def entries(self) -> list[Any]:
+        """The dictionary, as Python values."""
+
+    @abstractmethod
+    def kind(self, learnt_kind: str) -> str | None:
+        """What the column holds, given the attribute's kind. None if it has no type yet."""
+
+    @abstractmethod
+    def code_array(self) -> Codes: ...
+
+    @abstractmethod
+    def rebuild(self, entries: list[Any], codes: Codes, has_nulls: bool) -> Any:
+        """A column of this one's type, or of a wider one if `entries` need it."""
+
+
+class Frame(ABC):
+    def __init__(self, names: Sequence[Any], rows: int) -> None:
+        self.names = [str(name) for name in names]
+        self.rows = rows
+
+    def column(self, position: int) -> Column:
+        try:
+            return self._column(position)
+        except (TypeError, NotImplementedError) as error:
+            name = _core.quote(self.names[position])
+            raise Error(f"column {name} does not hold single values: {error}") from error
+
+    @abstractmethod
+    def _column(self, position: int) -> Column: ...
+
+    @abstractmethod
+    def build(self, entries: list[Any], codes: Codes, has_nulls: bool, categorical: bool) -> Any:
+        """A column of the type that the library gives to `entries`."""
+
+    @abstractmethod
+    def with_columns(self, replaced: dict[int, Any], appended: dict[str, Any]) -> Any:
+        """A new frame of the same kind. The old one stays as it is."""

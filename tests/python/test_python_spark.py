@@ -1,0 +1,119 @@
+"""Two executors, each a process of its own, give what one process gives."""
+
+import datetime as dt
+import os
+import re
+import sys
+
+import conet
+import conet.spark
+import pandas as pd
+import pyarrow as pa
+import pytest
+from pyspark.errors import PythonException
+from pyspark.sql import SparkSession
+
+
+@pytest.fixture(scope="module")
+def spark():
+    import pyspark
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        patch.setenv("SPARK_HOME", pyspark.__path__[0])
+        # Short runs are faster without the optimising compiler.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+        session = (
+            SparkSession.builder.master("local-cluster[2,1,1024]")
+            .config("spark.driver.host", "127.0.0.1")
+            .config("spark.ui.enabled", "false")
+            .config("spark.sql.shuffle.partitions", "2")
+            .config("spark.scheduler.minRegisteredResourcesRatio", "1")
+            .config("spark.cores.max", "2")
+            .getOrCreate()
+        )
+        yield session
+        session.stop()
+
+
+def spread(spark, frame):
+    return spark.createDataFrame(pa.Table.from_pandas(frame, preserve_index=False)).repartition(4)
+
+
+def collect(frame):
+    return frame.toArrow().sort_by("id").to_pandas()
+
+
+def test_there_are_two_executors(spark):
+    tasks = spark.sparkContext.parallelize(range(2), 2).barrier()
+    assert len(set(tasks.mapPartitions(lambda _: [os.getppid()]).collect())) == 2
+
+
+def test_learning(spark, orders):
+    history = (
+        orders.head(1_500)
+        .iloc[:, :6]
+        .assign(
+            id=range(1_500),
+            quantity=[1, 2, 0] * 500,
+            **{"gift.wrap": [True, None, False, False] * 375},
+        )
+    )
+    with pytest.warns(conet.Note, match="left out column 'id'"):
+        learnt = conet.spark.learn(spread(spark, history), count="quantity")
+    assert learnt.to_json() == conet.learn(history, count="quantity", ignore="id").to_json()
+
+
+def test_a_column_is_judged_before_rows_are_merged(spark):
+    history = pd.DataFrame({"colour": [f"c{number}" for number in range(12)] * 20})
+    assert conet.spark.learn(spread(spark, history)).to_json() == conet.learn(history).to_json()
+
+
+def test_sampling(spark, orders):
+    history = orders.iloc[:, :8]
+    with pytest.warns(conet.Note, match="sampled about 500 of 4,000 orders"):
+        learnt = conet.spark.learn(spread(spark, history), max_rows=500, keep=history.columns)
+    rules = learnt.summary()["attributes"][0]["rules"]
+    assert 420 < sum(rule.get("orders", 0) for rule in rules) < 580
+
+
+@pytest.mark.parametrize("task", ["complete", "recommend"])
+def test_filling(spark, constrained, baskets, task):
+    rows = baskets.drop(columns="motor").assign(id=range(len(baskets)))
+    filled = getattr(conet.spark, task)(constrained, spread(spark, rows), errors="ignore")
+    pd.testing.assert_frame_equal(
+        collect(filled), getattr(constrained, task)(rows, errors="ignore")
+    )
+
+
+def test_types_and_failures(spark):
+    products = [(3, True, dt.date(2024, 1, 1), 1), (5, False, dt.date(2025, 1, 1), "many")]
+    model = conet.learn(pd.DataFrame(products * 20, columns=["doors", "turbo", "day", "keys"]))
+    rows = spark.createDataFrame([(0, 3, 1), (1, 5, None)], "id long, doors short, keys int")
+    completed = conet.spark.complete(model, rows)
+    assert [kind for _, kind in completed.dtypes] == [
+        "bigint",
+        "smallint",
+        "string",
+        "boolean",
+        "date",
+    ]
+    assert sorted(map(tuple, completed.collect())) == [
+        (0, 3, "1", True, dt.date(2024, 1, 1)),
+        (1, 5, "many", False, dt.date(2025, 1, 1)),
+    ]
+    with pytest.raises(PythonException, match="'doors' has no value '4'"):
+        conet.spark.complete(model, spark.createDataFrame([(4,)], "doors int")).collect()
+
+
+def test_scoring(spark, model, orders):
+    test = orders.replace({"colour": {"cream": "mauve"}}).assign(n=[1, 2] * 2_000)
+    scores = conet.spark.score(model, spread(spark, test), count="n")
+    assert scores == pytest.approx(model.score(test, count="n"), rel=1e-12)
+
+
+def test_the_tutorial(spark, run_page):
+    """Its getOrCreate() finds this cluster."""
+    output = run_page("tutorials/spark.md")
+    assert re.search(r"cargo *\|", output)
