@@ -1,0 +1,1 @@
+"""Benchmarks: `./run bench` runs the suites and writes docs/performance.md."""

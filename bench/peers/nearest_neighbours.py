@@ -1,0 +1,57 @@
+"""Nearest neighbours in NumPy: the past orders with the fewest mismatches all vote."""
+
+import time
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers = NDArray[np.integer]
+
+
+class NearestNeighbours:
+    """Rows are small integers. Equal rows are merged and stored by column, for speed.
+
+    A `tuned` one also adds up mismatches in the narrowest type, not in NumPy's default 64 bits.
+    """
+
+    def __init__(self, history: Integers, tuned: bool = True) -> None:
+        products, orders = np.unique(history, axis=0, return_counts=True)
+        self.columns = np.ascontiguousarray(products.T)
+        self.orders = orders.astype(np.float64)
+        self.distance_type = np.min_scalar_type(len(self.columns)) if tuned else None
+
+    def distances(self, attributes: Integers, values: Integers) -> Integers:
+        mismatches = self.columns[attributes] != values[:, None]
+        distances: Integers = mismatches.sum(axis=0, dtype=self.distance_type)
+        return distances
+
+    def vote(self, distances: Integers, attribute: int) -> int:
+        nearest = np.flatnonzero(distances == distances.min())
+        return int(np.bincount(self.columns[attribute][nearest], self.orders[nearest]).argmax())
+
+    def step_errors(self, row: Integers, order: Integers) -> int:
+        distances = self.distances(order[:0], row[:0])
+        errors = 0
+        for attribute in order:
+            errors += self.vote(distances, attribute) != row[attribute]
+            distances += self.columns[attribute] != row[attribute]
+        return int(errors)
+
+    def complete(self, attributes: Integers, values: Integers) -> Integers:
+        """Copies the open values from the best seller among the nearest products."""
+        distances = self.distances(attributes, values)
+        nearest = np.flatnonzero(distances == distances.min())
+        product: Integers = self.columns[:, nearest[self.orders[nearest].argmax()]].copy()
+        product[attributes] = values
+        return product
+
+    def seconds_per_question(self, questions: list[tuple[Integers, Integers, int]]) -> float:
+        """Processor time in the best of three runs, each question from scratch."""
+
+        def run() -> float:
+            start = time.process_time()
+            for attributes, values, asked in questions:
+                self.vote(self.distances(attributes, values), asked)
+            return time.process_time() - start
+
+        return min(run() for _ in range(3)) / len(questions)

@@ -1,0 +1,111 @@
+"""Large synthetic histories: growth with the rows, extreme shapes, and a second thread."""
+
+import os
+import random
+from collections.abc import Callable
+from pathlib import Path
+
+from bench.harness import CONET, Argument, Measurement, measure, scratch_file, table
+
+DISCARD = Path(os.devnull)
+MODEL = scratch_file("scale.json")
+
+
+def history(rows: int, attributes: int = 48) -> Path:
+    path = scratch_file(f"scale-{rows}-{attributes}.csv")
+    shape: list[Argument] = ["--attributes", attributes, "--values", 3, "--orders", rows]
+    measure(CONET, "generate", "history", *shape, "--root-noise", "0.5", "-o", path)
+    return path
+
+
+def rewrite(
+    source: Path, name: str, change: Callable[[list[str]], list[str]], header: str = ""
+) -> Path:
+    path = scratch_file(name)
+    with source.open() as lines, path.open("w") as out:
+        out.write(header + next(lines))
+        out.writelines(",".join(change(line.rstrip().split(","))) + "\n" for line in lines)
+    return path
+
+
+def with_many_values(source: Path) -> Path:
+    """Adds a column of 5,000 values, which depends on the first two."""
+    rng = random.Random(1)
+
+    def add_model(cells: list[str]) -> list[str]:
+        family = 3 * (int(cells[0]) - 1) + int(cells[1]) - 1
+        return [f"m{(family * 555 + rng.randrange(1000)) % 5000}", *cells]
+
+    return rewrite(source, "scale-values.csv", add_model, header="model,")
+
+
+def half_open(source: Path) -> Path:
+    rng = random.Random(2)
+    return rewrite(
+        source, f"open-{source.name}", lambda cells: [c * rng.getrandbits(1) for c in cells]
+    )
+
+
+def learn(path: Path, threads: int = 0, runs: int = 1) -> Measurement:
+    return measure(CONET, "learn", path, "-o", MODEL, "--threads", threads, runs=runs)
+
+
+def size_row(label: str, path: Path) -> tuple[list[str], float]:
+    learnt = learn(path)
+    query = measure(CONET, "complete", MODEL, "x2=1", runs=3)
+    cells = [learnt.seconds, learnt.peak_megabytes, MODEL.stat().st_size / 1e6, 1e3 * query.seconds]
+    formats = ("{:.1f}", "{:,.0f}", "{:.1f}", "{:.0f}")
+    return [label, *map(str.format, formats, cells)], learnt.seconds
+
+
+def thread_rows(million: Path) -> list[list[str]]:
+    def complete(queries: Path, method: str, runs: int) -> Callable[[int], Measurement]:
+        words: list[Argument] = [CONET, "complete", MODEL, "--input", queries, "--method", method]
+        return lambda threads: measure(*words, "--threads", threads, runs=runs, into=DISCARD)
+
+    rows = []
+    for label, work in {
+        "`learn`, a million rows": lambda threads: learn(million, threads, runs=2),
+        "`complete --input`, 30,000 rows": complete(half_open(history(30_000)), "best", 2),
+        "With `--method sweep`, a million rows": complete(half_open(million), "sweep", 3),
+    }.items():
+        one, two = work(1), work(2)
+        speed_up = f"{one.seconds / two.seconds:.2f}×"
+        rows.append(
+            [
+                label,
+                f"{one.seconds:.2f}",
+                f"{two.seconds:.2f}",
+                speed_up,
+                f"{two.peak_megabytes:.0f}",
+            ]
+        )
+    return rows
+
+
+def run() -> str:
+    tenth, million = history(100_000), history(1_000_000)
+    shapes = {
+        "100,000 × 48": tenth,
+        "1,000,000 × 48": million,
+        "10,000,000 × 48": history(10_000_000),
+        "20,000 × 1,000": history(20_000, 1000),
+        "100,000 × 49, one with 5,000 values": with_many_values(tenth),
+    }
+    sizes, seconds = zip(*(size_row(label, path) for label, path in shapes.items()), strict=True)
+    threads = thread_rows(million)
+    for path in shapes.values():
+        path.unlink()
+    return f"""\
+## Scale
+
+Whole commands with default options, on synthetic histories from `conet generate`: three values an
+attribute and 10% noise, so that nearly all rows are distinct.
+
+{table(["Rows × attributes", "`learn`, s", "Peak MB", "Model, MB", "One `complete`, ms"], sizes)}
+
+Ten times the rows take {seconds[1] / seconds[0]:.1f} times as long, and ten times more again
+{seconds[2] / seconds[1]:.1f} times.
+
+{table(["Work", "One thread, s", "Two threads, s", "Speed-up", "Peak MB"], threads)}
+"""
