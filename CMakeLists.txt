@@ -6,6 +6,7 @@ option(CONET_BUILD_PROGRAM "Build the conet program" ON)
 option(CONET_BUILD_PYTHON "Build the Python extension" OFF)
 option(CONET_BUILD_TESTS "Build the tests" OFF)
 option(CONET_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(CONET_UNITY_BUILD "Compile each target as one unit: faster from scratch, slower after an edit" ON)
 
 include(cmake/Compiler.cmake)
 include(cmake/Sanitizers.cmake)

@@ -5,7 +5,6 @@ foreach(source IN LISTS sources)
   get_filename_component(name ${source} NAME_WE)
   add_executable(bench_${name} ${source})
   target_link_libraries(bench_${name} PRIVATE conet_model conet_codec)
-  conet_precompile(bench_${name} source)
   add_dependencies(conet_benchmarks bench_${name})
 endforeach()
 

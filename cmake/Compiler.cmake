@@ -3,6 +3,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_UNITY_BUILD ${CONET_UNITY_BUILD})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
@@ -19,4 +21,9 @@ add_compile_options(-ffp-contract=off -fno-semantic-interposition
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 reports overlaps in std::string that do not exist (GCC bug 105329).
   add_compile_options(-Wno-restrict)
+  # At -O2 it would vectorise only the loops whose length it knows.
+  add_compile_options(-fvect-cost-model=dynamic)
+else()
+  # Clang finds deprecated calls within libstdc++ 12's own stable_sort.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()

@@ -8,6 +8,8 @@ function(conet_module name)
   target_include_directories(conet_${name} PUBLIC
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(conet_${name} PUBLIC ${module_ABOVE} ${module_USES})
-  conet_precompile(conet_${name} source)
+  # Highway includes a kernel's file once for each instruction set, so it stays a unit of its own.
+  list(FILTER sources INCLUDE REGEX "_kernels?[.]cpp$")
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   set_property(GLOBAL APPEND PROPERTY CONET_MODULES conet_${name})
 endfunction()

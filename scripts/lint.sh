@@ -13,10 +13,10 @@ MYPYPATH=python mypy --strict python/conet bench examples/bikes/generate.py
 npm --prefix web ci --silent
 npm --prefix web run --silent lint
 
-# The sanitized build has a command for every file, and precompiled headers that halve the time.
-tidy() { xargs -0 -P "$(nproc)" -I FILE clang-tidy-22 --quiet FILE "$@"; }
-files '*.cpp' ':!python' | tidy -p build/address
-files 'python/*.cpp' | tidy -- -std=c++20 -Iinclude -Isrc -Ipython/src \
+# The sanitized build has a unit for each target, which holds all of its files.
+run-clang-tidy-22 -quiet -hide-progress -j "$(nproc)" -p build/address -warnings-as-errors '*'
+tidy() { xargs -0 -P "$(nproc)" -I FILE clang-tidy-22 --quiet FILE -- -std=c++20 -Iinclude -Isrc "$@"; }
+files 'python/*.cpp' 'tests/thread/*.cpp' 'examples/*.cpp' | tidy -Ipython/src \
   -isystem "$(python -m nanobind --include_dir)" \
   -isystem "$(python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
 echo "lint: all clean"

@@ -8,7 +8,6 @@ target_compile_definitions(conet_test_support PRIVATE CONET_SOURCE_DIR="${PROJEC
 target_link_libraries(conet_test_support PUBLIC conet_net GTest::gmock)
 # Test code spends far longer in the optimiser than it would save.
 target_compile_options(conet_test_support PUBLIC -O0)
-conet_precompile(conet_test_support tests <gmock/gmock.h>)
 
 add_custom_target(conet_tests)
 get_property(modules GLOBAL PROPERTY CONET_MODULES)
@@ -18,7 +17,6 @@ foreach(module IN LISTS modules)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE
     conet_model conet_codec conet_test_support GTest::gtest_main)
-  conet_precompile(test_${name} tests)
   gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name})
   add_dependencies(conet_tests test_${name})
 
@@ -39,13 +37,12 @@ if(CONET_SANITIZE MATCHES address)
     add_executable(fuzz_${reader} ${source})
     target_link_libraries(fuzz_${reader} PRIVATE conet_model conet_codec conet_server)
     target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
-    conet_precompile(fuzz_${reader} source)
     add_dependencies(conet_fuzzers fuzz_${reader})
     file(GLOB inputs CONFIGURE_DEPENDS fuzz/corpus/${reader}/*)
     add_test(NAME Replay.${reader} COMMAND fuzz_${reader} -runs=1 ${inputs})
   endforeach()
 elseif(CONET_SANITIZE MATCHES thread)
   set_source_files_properties(${PROJECT_SOURCE_DIR}/src/base/parallel.cpp
-    TARGET_DIRECTORY conet_base PROPERTIES HEADER_FILE_ONLY ON)
+    TARGET_DIRECTORY conet_base PROPERTIES HEADER_FILE_ONLY ON SKIP_UNITY_BUILD_INCLUSION ON)
   target_sources(conet_base PRIVATE thread/plain_parallel.cpp)
 endif()

@@ -12,14 +12,14 @@
 namespace conet {
 namespace {
 
-using Kind = Circuit::Kind;
+using GateKind = Circuit::Kind;
 
 void sort_distinct(std::vector<std::uint32_t>& numbers) {
   std::sort(numbers.begin(), numbers.end());
   numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
 }
 
-void append_gate(Circuit& circuit, Kind kind, AttributeId attribute,
+void append_gate(Circuit& circuit, GateKind kind, AttributeId attribute,
                  std::span<const std::uint32_t> operands) {
   circuit.gates.push_back({kind, attribute, static_cast<std::uint32_t>(circuit.operands.size()),
                            static_cast<std::uint32_t>(operands.size())});
@@ -33,7 +33,7 @@ std::vector<GateId> Circuit::cone(GateId root) const {
   boost::unordered_flat_set<GateId> seen{root};
   for (std::size_t next = 0; next < found.size(); ++next) {
     const Gate& gate = gates[found[next]];
-    if (gate.kind == Kind::test) continue;
+    if (gate.kind == GateKind::test) continue;
     for (const GateId input : operands_of(gate)) {
       if (seen.insert(input).second) found.push_back(input);
     }
@@ -46,7 +46,7 @@ std::vector<std::uint32_t> to_numbers(const Circuit& circuit) {
   std::vector<std::uint32_t> numbers{static_cast<std::uint32_t>(circuit.gates.size())};
   for (GateId id = 0; id < circuit.gates.size(); ++id) {
     const Circuit::Gate& gate = circuit.gates[id];
-    const bool is_test = gate.kind == Kind::test;
+    const bool is_test = gate.kind == GateKind::test;
     numbers.push_back(static_cast<std::uint32_t>(gate.kind));
     if (is_test) numbers.push_back(gate.attribute);
     numbers.push_back(gate.size);
@@ -65,15 +65,15 @@ Circuit circuit_from_numbers(std::span<const std::uint32_t> numbers, const Schem
   std::vector<std::uint32_t> operands;
   const std::uint32_t gate_count = reader.next();
   for (GateId id = 0; id < gate_count; ++id) {
-    const auto kind = static_cast<Kind>(reader.below(4));
-    const bool is_test = kind == Kind::test;
+    const auto kind = static_cast<GateKind>(reader.below(4));
+    const bool is_test = kind == GateKind::test;
     const auto attribute = static_cast<AttributeId>(is_test ? reader.below(schema.size()) : 0);
     operands.clear();
     for (const std::uint32_t number : reader.list()) {
       require_intact(number < (is_test ? schema.domain_size(attribute) : id));
       operands.push_back(is_test ? number : id - 1 - number);
     }
-    require_intact(kind != Kind::negation || operands.size() == 1);
+    require_intact(kind != GateKind::negation || operands.size() == 1);
     append_gate(circuit, kind, attribute, operands);
   }
   for (const GateId root : reader.list()) {
@@ -111,13 +111,13 @@ struct CircuitBuilder::Index {
 };
 
 CircuitBuilder::CircuitBuilder() : index_(std::make_unique<Index>(circuit_)) {
-  add(Kind::all, {}, {});
-  add(Kind::any, {}, {});
+  add(GateKind::all, {}, {});
+  add(GateKind::any, {}, {});
 }
 
 CircuitBuilder::~CircuitBuilder() = default;
 
-GateId CircuitBuilder::add(Kind kind, AttributeId attribute,
+GateId CircuitBuilder::add(GateKind kind, AttributeId attribute,
                            std::span<const std::uint32_t> operands) {
   if (circuit_.operands.size() + 4 * circuit_.gates.size() > max_packed_numbers / 2) {
     fail("the catalogue is too large: its constraints take more than {} MiB",
@@ -134,12 +134,12 @@ GateId CircuitBuilder::add(Kind kind, AttributeId attribute,
 
 GateId CircuitBuilder::test(AttributeId attribute, std::vector<std::uint32_t> values) {
   sort_distinct(values);
-  return values.empty() ? never : add(Kind::test, attribute, values);
+  return values.empty() ? never : add(GateKind::test, attribute, values);
 }
 
-GateId CircuitBuilder::junction(Kind kind, std::vector<GateId> inputs) {
+GateId CircuitBuilder::junction(GateKind kind, std::vector<GateId> inputs) {
   const auto [neutral, decisive] =
-      kind == Kind::all ? std::pair(always, never) : std::pair(never, always);
+      kind == GateKind::all ? std::pair(always, never) : std::pair(never, always);
   std::erase(inputs, neutral);
   sort_distinct(inputs);
   if (inputs.size() == 1 || (!inputs.empty() && inputs[0] == decisive)) return inputs[0];
@@ -147,18 +147,18 @@ GateId CircuitBuilder::junction(Kind kind, std::vector<GateId> inputs) {
 }
 
 GateId CircuitBuilder::all(std::vector<GateId> inputs) {
-  return junction(Kind::all, std::move(inputs));
+  return junction(GateKind::all, std::move(inputs));
 }
 
 GateId CircuitBuilder::any(std::vector<GateId> inputs) {
-  return junction(Kind::any, std::move(inputs));
+  return junction(GateKind::any, std::move(inputs));
 }
 
 GateId CircuitBuilder::negation(GateId input) {
   if (input == always || input == never) return input == always ? never : always;
   const Circuit::Gate& gate = circuit_.gates[input];
-  if (gate.kind == Kind::negation) return circuit_.operands_of(gate)[0];
-  return add(Kind::negation, {}, {&input, 1});
+  if (gate.kind == GateKind::negation) return circuit_.operands_of(gate)[0];
+  return add(GateKind::negation, {}, {&input, 1});
 }
 
 struct CircuitBuilder::TableView {

@@ -9,7 +9,7 @@
 namespace conet {
 namespace {
 
-using Kind = Circuit::Kind;
+using GateKind = Circuit::Kind;
 using Function = FunctionStore::Function;
 using Operation = FunctionStore::Operation;
 
@@ -65,8 +65,8 @@ class CircuitCompiler {
     for (const Circuit::Gate& gate : circuit_.gates) {
       std::uint16_t level = 0;
       for (const std::uint32_t operand : circuit_.operands_of(gate)) {
-        level = std::max(
-            level, gate.kind == Kind::test ? levels_.level_of[gate.attribute] : deepest[operand]);
+        level = std::max(level, gate.kind == GateKind::test ? levels_.level_of[gate.attribute]
+                                                            : deepest[operand]);
       }
       deepest.push_back(level);
     }
@@ -104,15 +104,15 @@ class CircuitCompiler {
 
   Function function_of(const Circuit::Gate& gate) {
     const auto operands = circuit_.operands_of(gate);
-    if (gate.kind == Kind::test) return test(gate.attribute, operands);
-    if (gate.kind == Kind::negation)
+    if (gate.kind == GateKind::test) return test(gate.attribute, operands);
+    if (gate.kind == GateKind::negation)
       return store_.combine(Operation::differ, FunctionStore::always, functions_[operands[0]]);
     if (operands.empty())
-      return gate.kind == Kind::all ? FunctionStore::always : FunctionStore::never;
+      return gate.kind == GateKind::all ? FunctionStore::always : FunctionStore::never;
     std::vector<Function> inputs;
     for (const GateId input : operands) inputs.push_back(functions_[input]);
     while (inputs.size() > 1)
-      join_neighbours(inputs, gate.kind == Kind::all ? Operation::both : Operation::either);
+      join_neighbours(inputs, gate.kind == GateKind::all ? Operation::both : Operation::either);
     return inputs[0];
   }
 

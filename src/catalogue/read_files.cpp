@@ -22,12 +22,11 @@ struct File {
 
 /// Whether it starts with a name and a colon, or has a test.
 bool looks_like_statement(const std::vector<Token>& tokens) {
-  using Kind = Token::Kind;
   for (std::size_t index = 1; index < tokens.size(); ++index) {
-    const Kind kind = tokens[index].kind;
-    const bool opens = kind == Kind::open_list || kind == Kind::open_group;
-    if (kind == Kind::equals || kind == Kind::differs || kind == Kind::implies ||
-        (opens && tokens[index - 1].is("in"))) {
+    const Token::Kind kind = tokens[index].kind;
+    const bool opens = kind == Token::Kind::open_list || kind == Token::Kind::open_group;
+    if (kind == Token::Kind::equals || kind == Token::Kind::differs ||
+        kind == Token::Kind::implies || (opens && tokens[index - 1].is("in"))) {
       return true;
     }
   }

@@ -7,7 +7,7 @@
 namespace conet {
 namespace {
 
-using Kind = Circuit::Kind;
+using GateKind = Circuit::Kind;
 
 // A gate needs only the half of its definition that the constraints rely on (Plaisted and
 // Greenbaum, 1986).
@@ -23,9 +23,9 @@ std::vector<unsigned> uses_of_gates(const Circuit& circuit) {
   for (const GateId root : circuit.roots) uses[root] = when_true;
   for (std::size_t id = circuit.gates.size(); id-- > 0;) {
     const Circuit::Gate& gate = circuit.gates[id];
-    if (gate.kind == Kind::test) continue;
+    if (gate.kind == GateKind::test) continue;
     for (const GateId input : circuit.operands_of(gate)) {
-      uses[input] |= gate.kind == Kind::negation ? opposite(uses[id]) : uses[id];
+      uses[input] |= gate.kind == GateKind::negation ? opposite(uses[id]) : uses[id];
     }
   }
   return uses;
@@ -106,15 +106,15 @@ void SatEncoding::add_gates(const Circuit& circuit) {
     if (uses[id] == 0) continue;
     const Circuit::Gate& gate = circuit.gates[id];
     // "All" is "not any is false", and a negation is "any of one is false".
-    const int sign = gate.kind == Kind::all || gate.kind == Kind::negation ? -1 : 1;
+    const int sign = gate.kind == GateKind::all || gate.kind == GateKind::negation ? -1 : 1;
     inputs.clear();
     for (const std::uint32_t operand : circuit.operands_of(gate)) {
-      inputs.push_back(gate.kind == Kind::test
+      inputs.push_back(gate.kind == GateKind::test
                            ? literal({gate.attribute, static_cast<ValueId>(operand)})
                            : sign * gate_literals_[operand]);
     }
-    gate_literals_[id] = gate.kind == Kind::all ? -define_any(inputs, opposite(uses[id]))
-                                                : define_any(inputs, uses[id]);
+    gate_literals_[id] = gate.kind == GateKind::all ? -define_any(inputs, opposite(uses[id]))
+                                                    : define_any(inputs, uses[id]);
   }
 }
 

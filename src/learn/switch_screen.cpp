@@ -9,7 +9,7 @@ namespace conet::learn {
 namespace {
 
 /// What a turn must gain under a switch to pay for two more branches.
-constexpr double least_gain = 60;
+constexpr double least_turn_gain = 60;
 constexpr std::size_t turns_per_attribute = 2;
 constexpr std::size_t batch_size = 4;
 
@@ -119,7 +119,7 @@ class Screen {
     allowed |= is_free_;
     allowed.erase(first);
     std::vector<Turn> turns;
-    if (branches_[first]->fit.data_bits < least_gain) return turns;
+    if (branches_[first]->fit.data_bits < least_turn_gain) return turns;
     const Tree tree = region_.fitter->tree(first, region_.fitter->fit(first, allowed).parents);
     for (const AttributeId second : tests_from_the_top(tree)) {
       if (allowed_[first].contains(second)) continue;
@@ -161,7 +161,7 @@ class Screen {
       // The values of a descendant would only show where its ancestors were missed.
       if (ancestors_[attribute].contains(first) || ancestors_[attribute].contains(second)) continue;
       std::vector<ValueId> values;
-      double gain = -least_gain;
+      double gain = -least_turn_gain;
       for (const ValueId value : IdRange<ValueId>(domain)) {
         const std::size_t slot = index_.first_slot(attribute) + value;
         if (gains[slot] <= value_bits) continue;

@@ -115,7 +115,7 @@ Answer<Completion> Configuration::complete(const CompleteOptions& options) {
 }
 
 Answer<Recommendations> Configuration::recommend(const RecommendOptions& options) {
-  return conet::recommend(state_->engine, choices(), options);
+  return rank_values(state_->engine, choices(), options);
 }
 
 std::optional<Conflict> Configuration::conflict() {

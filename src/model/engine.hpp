@@ -49,14 +49,14 @@ class Engine {
   Row product_ = schema.open_row();
 };
 
-// What Configuration's calls of the same names do, one file each.
+// What Configuration's calls do, one file each.
 
 std::optional<Conflict> find_conflict(Engine& engine, std::span<const Choice> choices);
 Answer<Completion> complete(Engine& engine, std::span<const Choice> choices,
                             const CompleteOptions& options);
 std::vector<Reason> explain(Engine& engine, std::span<const Choice> choices, RowView product,
                             Method method);
-Answer<Recommendations> recommend(Engine& engine, std::span<const Choice> choices,
-                                  const RecommendOptions& options);
+Answer<Recommendations> rank_values(Engine& engine, std::span<const Choice> choices,
+                                    const RecommendOptions& options);
 
 }  // namespace conet

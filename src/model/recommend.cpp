@@ -73,8 +73,8 @@ Recommendation finish(Engine& engine, std::span<const Choice> choices, Attribute
 
 }  // namespace
 
-Answer<Recommendations> recommend(Engine& engine, std::span<const Choice> choices,
-                                  const RecommendOptions& options) {
+Answer<Recommendations> rank_values(Engine& engine, std::span<const Choice> choices,
+                                    const RecommendOptions& options) {
   if (std::optional<Conflict> conflict = find_conflict(engine, choices))
     return std::move(*conflict);
   const Row chosen = row_with(choices, engine.schema);

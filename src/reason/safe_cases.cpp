@@ -7,7 +7,7 @@ namespace conet {
 namespace {
 
 /// Cases times rules, for one member.
-constexpr std::size_t most_work = 200'000;
+constexpr std::size_t most_case_steps = 200'000;
 
 class SafeCaseFinder {
  public:
@@ -19,7 +19,8 @@ class SafeCaseFinder {
       std::size_t work = 0;
       for (const AttributeId parent : tables.listed_parents(member)) {
         const std::size_t domain_size = tables.schema().domain_size(parent);
-        if (is_member_[parent] || work + domain_size * rules_[member].size() > most_work) continue;
+        if (is_member_[parent] || work + domain_size * rules_[member].size() > most_case_steps)
+          continue;
         work += domain_size * rules_[member].size();
         is_safe_[member][parent].resize(domain_size);
         for (const ValueId value : IdRange<ValueId>(domain_size)) {

@@ -72,8 +72,9 @@ TEST(Evaluate, OrdersThatBreakTheCatalogueArePredictedWithoutIt) {
   const Table history = car_history();
   const CoNet net = separable_net(history);
   const Recommender recommender = Recommender::learn(history, net);
-  MemorySource rules("paint: blue, grey, pink\nengine = petrol -> paint = pink\n");
-  const Catalogue catalogue = Catalogue::compile(history.schema, std::array<Source*, 1>{&rules});
+  MemorySource catalogue_file("paint: blue, grey, pink\nengine = petrol -> paint = pink\n");
+  const Catalogue catalogue =
+      Catalogue::compile(history.schema, std::array<Source*, 1>{&catalogue_file});
   const auto errors_on = [&](const std::string& order) {
     const Table test = observations("engine,drive,tow,paint,n\n" + order + ",30\n",
                                     catalogue.visible_schema(), {.count = "n"});

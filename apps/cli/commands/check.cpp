@@ -5,7 +5,7 @@
 #include "conet/model.hpp"
 #include "reason/reason_json.hpp"
 
-namespace conet::cli {
+namespace conet::cli::check_command {
 namespace {
 
 ExitStatus run(const std::string& path, Console& console) {
@@ -29,4 +29,4 @@ const Registration registration{
     }};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::check_command

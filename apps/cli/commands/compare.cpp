@@ -9,7 +9,7 @@
 #include "net/rows.hpp"
 #include "reason/reason_json.hpp"
 
-namespace conet::cli {
+namespace conet::cli::compare_command {
 namespace {
 
 struct Arguments {
@@ -122,4 +122,4 @@ const Registration registration{
     }};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::compare_command

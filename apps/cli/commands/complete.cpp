@@ -3,7 +3,7 @@
 #include "cli/query.hpp"
 #include "net/conditions.hpp"
 
-namespace conet::cli {
+namespace conet::cli::complete_command {
 namespace {
 
 struct Arguments {
@@ -75,4 +75,4 @@ const Registration registration{
     }};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::complete_command

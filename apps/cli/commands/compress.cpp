@@ -10,7 +10,7 @@
 #include "cli/shared_options.hpp"
 #include "conet/archive.hpp"
 
-namespace conet::cli {
+namespace conet::cli::compress_command {
 namespace {
 
 enum class Direction { compress, decompress };
@@ -164,4 +164,4 @@ const Registration decompress_registration{
     }};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::compress_command

@@ -6,7 +6,7 @@
 #include "cli/shared_options.hpp"
 #include "conet/model.hpp"
 
-namespace conet::cli {
+namespace conet::cli::constrain_command {
 namespace {
 
 struct Arguments {
@@ -104,4 +104,4 @@ void declare(Command& command) {
 const Registration registration{"constrain", "Attach a catalogue of what can be built", declare};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::constrain_command

@@ -9,7 +9,7 @@
 #include "conet/ranking.hpp"
 #include "conet/xml.hpp"
 
-namespace conet::cli {
+namespace conet::cli::convert_command {
 namespace {
 
 struct Arguments {
@@ -96,4 +96,4 @@ const Registration registration{
     }};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::convert_command

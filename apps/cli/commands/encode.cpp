@@ -1,7 +1,7 @@
 // encode, and its inverse decode.
 #include "cli/stream_arguments.hpp"
 
-namespace conet::cli {
+namespace conet::cli::encode_command {
 namespace {
 
 void declare(Command& command, Task task, const char* input_name, const char* input_help) {
@@ -28,4 +28,4 @@ const Registration decode_registration{
     }};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::encode_command

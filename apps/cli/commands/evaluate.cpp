@@ -6,7 +6,7 @@
 #include "conet/model.hpp"
 #include "recommend/evaluation_json.hpp"
 
-namespace conet::cli {
+namespace conet::cli::evaluate_command {
 namespace {
 
 struct Arguments {
@@ -65,4 +65,4 @@ const Registration registration{"evaluate", "Measure how well a model predicts n
                                 declare};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::evaluate_command

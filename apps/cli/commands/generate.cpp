@@ -11,7 +11,7 @@
 #include "cli/shared_options.hpp"
 #include "conet/model.hpp"
 
-namespace conet::cli {
+namespace conet::cli::generate_command {
 namespace {
 
 struct Arguments {
@@ -107,4 +107,4 @@ const Registration registration{"generate", "Make a random net, or a synthetic h
                                 declare};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::generate_command

@@ -9,7 +9,7 @@
 #include "conet/score.hpp"
 #include "learn/score_json.hpp"
 
-namespace conet::cli {
+namespace conet::cli::learn_command {
 namespace {
 
 struct Arguments {
@@ -145,4 +145,4 @@ void declare(Command& command) {
 const Registration registration{"learn", "Learn a model from past orders", declare};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::learn_command

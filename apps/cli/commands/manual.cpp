@@ -6,7 +6,7 @@
 #include "cli/shared_options.hpp"
 #include "conet/version.hpp"
 
-namespace conet::cli {
+namespace conet::cli::manual_command {
 namespace {
 
 bool is_option(const Parameter& parameter) {
@@ -137,4 +137,4 @@ const Registration registration{
     }};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::manual_command

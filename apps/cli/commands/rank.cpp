@@ -6,7 +6,7 @@
 #include "net/net_json.hpp"
 #include "net/rows.hpp"
 
-namespace conet::cli {
+namespace conet::cli::rank_command {
 namespace {
 
 constexpr std::uint64_t most_cells = 5'000'000;
@@ -95,4 +95,4 @@ const Registration registration{
     }};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::rank_command

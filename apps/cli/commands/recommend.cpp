@@ -3,7 +3,7 @@
 #include "cli/query.hpp"
 #include "net/conditions.hpp"
 
-namespace conet::cli {
+namespace conet::cli::recommend_command {
 namespace {
 
 struct Arguments {
@@ -91,4 +91,4 @@ const Registration registration{
     }};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::recommend_command

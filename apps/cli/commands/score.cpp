@@ -13,7 +13,7 @@
 #include "net/net_json.hpp"
 #include "net/unknown_best.hpp"
 
-namespace conet::cli {
+namespace conet::cli::score_command {
 namespace {
 
 struct Arguments {
@@ -131,4 +131,4 @@ const Registration registration{"score", "Measure a net's description length on 
                                 declare};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::score_command

@@ -2,7 +2,7 @@
 #include "cli/command.hpp"
 #include "server/server.hpp"
 
-namespace conet::cli {
+namespace conet::cli::serve_command {
 namespace {
 
 ExitStatus run(const server::Settings& settings, Console& console) {
@@ -40,4 +40,4 @@ const Registration registration{
     }};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::serve_command

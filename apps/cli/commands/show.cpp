@@ -3,7 +3,7 @@
 #include "conet/model.hpp"
 #include "model/model_summary.hpp"
 
-namespace conet::cli {
+namespace conet::cli::show_command {
 namespace {
 
 struct Arguments {
@@ -48,4 +48,4 @@ const Registration registration{
     }};
 
 }  // namespace
-}  // namespace conet::cli
+}  // namespace conet::cli::show_command

@@ -72,8 +72,9 @@ class ContextSlots {
       slots += starts_[context] + key * stride_;
     }
     const Slot found = *slots;
+    // Without branches, since the outcome is unpredictable.
     const bool is_known =
-        (found.check() == check) & (found.count() != 0) & (found.value() < symbols);
+        (int{found.check() == check} & int{found.count() != 0} & int{found.value() < symbols}) != 0;
     return {slots, is_known ? found : Slot(no_symbol, 0, check)};
   }
 
