@@ -31,14 +31,12 @@ class Feasibility {
   /// Whether some buildable product has all the values of `choices`.
   [[nodiscard]] bool is_buildable(RowView choices);
 
-  // The sets that these three return last until the next call of any of them.
+  // The sets that these two return last until the next call of either.
 
   /// The values of the buildable products that extend `choices`: none at all after a conflict.
   const ValueSet& valid_values(RowView choices, Hidden hidden = Hidden::leave_out);
   /// The valid values of `attribute` alone, given the choices for the other attributes.
   const ValueSet& valid_values_of(AttributeId attribute, RowView choices);
-  /// valid_values_of() for every attribute at once: what each choice could be changed to.
-  const ValueSet& alternative_values(RowView choices, Hidden hidden = Hidden::leave_out);
 
   // These take choices of distinct attributes, oldest first, and keep that order in their results.
 

@@ -184,24 +184,14 @@ void DiagramReasoner::collect_alternatives(NodeId id) {
   }
 }
 
-void DiagramReasoner::collect_alternatives_between(std::size_t first_level, std::size_t last_level,
-                                                   RowView choices, ValueSet& valid) {
+void DiagramReasoner::valid_values_of(AttributeId attribute, RowView choices, ValueSet& valid) {
   begin_walk(choices);
   valid_ = &valid;
-  first_level_ = first_level;
-  last_level_ = last_level;
+  first_level_ = last_level_ = level_of_[attribute];
   const std::uint16_t root_level = diagram_.nodes.back().level;
-  if (root_level > first_level && leads_to_product(diagram_.root())) note_skip(0, root_level);
+  if (root_level > first_level_ && leads_to_product(diagram_.root())) note_skip(0, root_level);
   collect_alternatives(diagram_.root());
   add_skipped_attributes();
-}
-
-void DiagramReasoner::valid_values_of(AttributeId attribute, RowView choices, ValueSet& valid) {
-  collect_alternatives_between(level_of_[attribute], level_of_[attribute], choices, valid);
-}
-
-void DiagramReasoner::alternative_values(RowView choices, ValueSet& valid) {
-  collect_alternatives_between(0, diagram_.order.size() - 1, choices, valid);
 }
 
 }  // namespace conet

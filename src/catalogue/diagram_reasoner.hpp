@@ -15,7 +15,6 @@ class DiagramReasoner final : public Reasoner {
   bool find_product(RowView choices, RowView hint, RowSpan product) override;
   void valid_values(RowView choices, ValueSet& valid) override;
   void valid_values_of(AttributeId attribute, RowView choices, ValueSet& valid) override;
-  void alternative_values(RowView choices, ValueSet& valid) override;
   std::vector<Positions> smallest_drops(std::span<const Choice> droppable, Choice kept,
                                         std::size_t limit) override;
 
@@ -28,8 +27,6 @@ class DiagramReasoner final : public Reasoner {
   bool write_product(NodeId id);
   bool collect_valid(NodeId id);
   void collect_alternatives(NodeId id);
-  void collect_alternatives_between(std::size_t first_level, std::size_t last_level,
-                                    RowView choices, ValueSet& valid);
   void note_skip(std::size_t from_level, std::uint16_t to_level);
   void add_skipped_attributes();
 

@@ -54,18 +54,13 @@ struct Feasibility::State {
            data.live.contains(choice.attribute, choice.value);
   }
 
-  /// The first attribute from `first` on whose value no product has, or the row's width.
-  [[nodiscard]] std::size_t find_dead(RowView choices, std::size_t first = 0) const {
-    for (; first < choices.size(); ++first) {
-      const Choice choice{static_cast<AttributeId>(first), choices[first]};
-      if (choice.value != open_value && !is_live(choice)) break;
-    }
-    return first;
-  }
-
   /// What a Reasoner takes for granted.
   [[nodiscard]] bool are_live(RowView choices) const {
-    return !data.is_empty && find_dead(choices) == choices.size();
+    for (const AttributeId attribute : IdRange<AttributeId>(choices.size())) {
+      if (choices[attribute] != open_value && !is_live({attribute, choices[attribute]}))
+        return false;
+    }
+    return !data.is_empty;
   }
 
   bool is_buildable(RowView choices) {
@@ -153,20 +148,6 @@ const ValueSet& Feasibility::valid_values_of(AttributeId attribute, RowView choi
   if (!state.are_live(state.trial)) return state.valid;
   const auto [reasoner, row] = state.pose(state.trial, attribute >= state.visible);
   reasoner.valid_values_of(attribute, row, state.valid);
-  return state.valid;
-}
-
-const ValueSet& Feasibility::alternative_values(RowView choices, Hidden hidden) {
-  State& state = *state_;
-  // Only changing that very choice can help.
-  if (const std::size_t dead = state.find_dead(choices); dead < choices.size()) {
-    return valid_values_of(static_cast<AttributeId>(dead), choices);
-  }
-  if (std::ranges::count(choices, open_value) == std::ssize(choices))
-    return valid_values(choices, hidden);
-  state.valid.clear();
-  const auto [reasoner, row] = state.pose(choices, hidden == Hidden::include);
-  reasoner.alternative_values(row, state.valid);
   return state.valid;
 }
 

@@ -25,7 +25,6 @@ class Reasoner {
 
   virtual void valid_values(RowView choices, ValueSet& valid) = 0;
   virtual void valid_values_of(AttributeId attribute, RowView choices, ValueSet& valid) = 0;
-  virtual void alternative_values(RowView choices, ValueSet& valid) = 0;
 
   /// The smallest sets of `droppable` without which the others go with `kept`: the first `limit`
   /// in lexicographic order.

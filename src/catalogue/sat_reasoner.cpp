@@ -135,13 +135,6 @@ void SatReasoner::valid_values_of(AttributeId attribute, RowView choices, ValueS
   });
 }
 
-void SatReasoner::alternative_values(RowView choices, ValueSet& valid) {
-  valid_values(choices, valid);
-  for (const AttributeId attribute : IdRange<AttributeId>(choices.size())) {
-    if (choices[attribute] != open_value) valid_values_of(attribute, choices, valid);
-  }
-}
-
 std::vector<Positions> SatReasoner::smallest_drops(std::span<const Choice> droppable, Choice kept,
                                                    std::size_t limit) {
   // The counters of earlier searches stay in the solver, and slow it down.

@@ -19,7 +19,6 @@ class SatReasoner final : public Reasoner {
   bool find_product(RowView choices, RowView hint, RowSpan product) override;
   void valid_values(RowView choices, ValueSet& valid) override;
   void valid_values_of(AttributeId attribute, RowView choices, ValueSet& valid) override;
-  void alternative_values(RowView choices, ValueSet& valid) override;
   std::vector<Positions> smallest_drops(std::span<const Choice> droppable, Choice kept,
                                         std::size_t limit) override;
 

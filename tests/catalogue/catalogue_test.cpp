@@ -169,7 +169,8 @@ bool is_refused(const Json& section) {
     const Catalogue catalogue = read_catalogue(section, bike_schema());
     Feasibility feasibility(catalogue);
     Row row = row_of(catalogue.schema(), "plant=south");
-    feasibility.alternative_values(row, Hidden::include);
+    feasibility.valid_values(row, Hidden::include);
+    feasibility.valid_values_of(AttributeId{}, row);
     feasibility.fill(row);
     report_on(catalogue);
     return false;

@@ -105,14 +105,12 @@ void check_values(Feasibility& feasibility, const BruteForce& oracle, const Sche
   const auto& [choices, row, hidden] = query;
   ASSERT_EQ(feasibility.is_buildable(row), oracle.allows(choices));
   const ValueSet valid = feasibility.valid_values(row, hidden);
-  const ValueSet alternatives = feasibility.alternative_values(row, hidden);
   for (const AttributeId attribute : IdRange<AttributeId>(row.size())) {
     const ValueSet own = feasibility.valid_values_of(attribute, row);
     for (const ValueId value : schema.value_ids(attribute)) {
       const bool is_alternative =
           oracle.allows(with(without(choices, attribute), {attribute, value}));
       ASSERT_EQ(valid.contains(attribute, value), oracle.allows(with(choices, {attribute, value})));
-      ASSERT_EQ(alternatives.contains(attribute, value), is_alternative);
       ASSERT_EQ(own.contains(attribute, value), is_alternative);
     }
   }
