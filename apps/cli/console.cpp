@@ -40,9 +40,9 @@ Console::~Console() {
   clear_progress();
 }
 
-void Console::print(std::string_view text) {
+void Console::print(std::string_view text, const std::string& path) {
   clear_progress();
-  write_file("-", text);
+  write_file(path, text);
 }
 
 void Console::print_json(const Json& result) {

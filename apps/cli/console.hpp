@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <mutex>
+#include <string>
 #include <string_view>
 
 #include "base/json_fwd.hpp"
@@ -20,8 +21,8 @@ class Console {
   /// Whether the result is to be one JSON object.
   [[nodiscard]] bool wants_json() const { return json_; }
 
-  /// Writes to standard output as it is: users' text in it must have been through printable().
-  void print(std::string_view text);
+  /// Writes the text as it is: users' text in it must have been through printable().
+  void print(std::string_view text, const std::string& path = "-");
   void print_json(const Json& result);
   /// A line on standard error, which --quiet drops.
   void note(std::string_view message);

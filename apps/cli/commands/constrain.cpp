@@ -1,8 +1,7 @@
-#include <deque>
-
 #include "base/fail.hpp"
 #include "base/json.hpp"
 #include "catalogue/catalogue_json.hpp"
+#include "cli/catalogue_arguments.hpp"
 #include "cli/shared_options.hpp"
 #include "conet/model.hpp"
 
@@ -11,25 +10,13 @@ namespace {
 
 struct Arguments {
   std::string model;
-  std::vector<std::string> catalogues;
+  CatalogueArguments catalogue;
   std::string output;
   std::string history;
   HistoryOptions reading;
   CsvArguments csv;
-  unsigned memory_mebibytes = CatalogueOptions().memory_bytes >> 20;
   bool remove = false;
 };
-
-Catalogue compile(const Arguments& arguments, const Model& model, Console& console) {
-  std::deque<FileSource> files;
-  std::vector<Source*> sources;
-  sources.reserve(arguments.catalogues.size());
-  for (const std::string& path : arguments.catalogues) {
-    sources.push_back(&files.emplace_back(path));
-  }
-  const CatalogueOptions options{.memory_bytes = std::size_t{arguments.memory_mebibytes} << 20};
-  return Catalogue::compile(schema_of(model.any_net()), sources, options, console.monitor());
-}
 
 CatalogueReport make_report(const Arguments& arguments, const Catalogue& catalogue,
                             Console& console) {
@@ -42,9 +29,10 @@ CatalogueReport make_report(const Arguments& arguments, const Catalogue& catalog
 }
 
 void check_usage(const Arguments& arguments) {
-  if (arguments.remove != arguments.catalogues.empty()) fail("name either a CATALOGUE or --remove");
+  if (arguments.remove != arguments.catalogue.paths.empty())
+    fail("name either a CATALOGUE or --remove");
   if (arguments.remove && arguments.output.empty()) fail("--remove needs -o MODEL");
-  refuse_to_overwrite(arguments.output, arguments.catalogues);
+  refuse_to_overwrite(arguments.output, arguments.catalogue.paths);
   refuse_to_overwrite(arguments.output, {arguments.history});
 }
 
@@ -58,7 +46,8 @@ ExitStatus run(const Arguments& arguments, Console& console) {
     return ExitStatus::answer;
   }
 
-  const Catalogue catalogue = compile(arguments, model, console);
+  const Catalogue catalogue =
+      arguments.catalogue.compile(schema_of(model.any_net()), console.monitor());
   const CatalogueReport report = make_report(arguments, catalogue, console);
   if (!catalogue.is_empty() && !arguments.output.empty()) {
     console.monitor().throw_if_stopped();
@@ -83,7 +72,7 @@ void declare(Command& command) {
   auto& arguments = command.state<Arguments>();
   command.argument("MODEL", &arguments.model,
                    "A model file; any catalogue that it has is replaced");
-  command.argument("CATALOGUE", &arguments.catalogues,
+  command.argument("CATALOGUE", &arguments.catalogue.paths,
                    "Rules as text, a CSV table of allowed combinations, or XCSP 2.1");
   command.option("-o,--output", "MODEL", &arguments.output,
                  "The model file to write; without it, the catalogue is only checked");
@@ -92,9 +81,7 @@ void declare(Command& command) {
   command.option("--count", "COLUMN", &arguments.reading.count,
                  "The history's column of quantities");
   arguments.csv.declare(command);
-  command.option("--memory", "MIB", &arguments.memory_mebibytes,
-                 fmt::format("Use a SAT solver if the decision diagram needs more (default: {})",
-                             arguments.memory_mebibytes));
+  arguments.catalogue.declare(command);
   command.flag("--remove", arguments.remove, "Write the model without its catalogue");
   command.examples = {"conet constrain model.json catalogue.txt -o model.json --history orders.csv",
                       "conet constrain model.json rules.txt motors.csv"};

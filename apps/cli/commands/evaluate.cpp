@@ -36,11 +36,7 @@ ExitStatus run(Arguments& arguments, Console& console) {
   if (!arguments.plot.empty()) write_file(arguments.plot, plot_evaluation(evaluation));
   const std::string report =
       console.wants_json() ? dump_json(evaluation_json(evaluation)) + "\n" : describe(evaluation);
-  if (arguments.output == "-") {
-    console.print(report);
-  } else {
-    write_file(arguments.output, report);
-  }
+  console.print(report, arguments.output);
   return ExitStatus::answer;
 }
 

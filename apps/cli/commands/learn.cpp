@@ -1,9 +1,8 @@
-#include <deque>
-
 #include "base/fail.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "catalogue/catalogue_json.hpp"
+#include "cli/catalogue_arguments.hpp"
 #include "cli/shared_options.hpp"
 #include "conet/model.hpp"
 #include "conet/score.hpp"
@@ -18,7 +17,7 @@ struct Arguments {
   std::string tables = "rules";
   std::string effort = "normal";
   std::vector<std::string> order;
-  std::vector<std::string> constraints;
+  CatalogueArguments catalogue;
   bool no_recommender = false;
   LearnOptions learning;
   HistoryOptions reading;
@@ -45,17 +44,6 @@ LearnOptions learn_options(const Arguments& arguments, const Schema& schema) {
   return options;
 }
 
-std::optional<Catalogue> compile_catalogue(const Arguments& arguments, const SchemaPtr& schema,
-                                           Console& console) {
-  if (arguments.constraints.empty()) return std::nullopt;
-  std::deque<FileSource> files;
-  std::vector<Source*> sources;
-  sources.reserve(arguments.constraints.size());
-  for (const std::string& path : arguments.constraints)
-    sources.push_back(&files.emplace_back(path));
-  return Catalogue::compile(schema, sources, {}, console.monitor());
-}
-
 Json summarise(const Model& model, const Table& history, Console& console) {
   std::size_t rules = 0;
   std::size_t edges = 0;
@@ -75,16 +63,16 @@ Json summarise(const Model& model, const Table& history, Console& console) {
 }
 
 ExitStatus run(const Arguments& arguments, Console& console) {
-  refuse_to_overwrite(arguments.output, arguments.constraints);
+  refuse_to_overwrite(arguments.output, arguments.catalogue.paths);
   refuse_to_overwrite(arguments.output, {arguments.history});
   // Whatever can fail does so before the long search.
   FileSink sink(arguments.output);
   const History history = read(arguments, console);
   const LearnOptions options = learn_options(arguments, *history.table.schema);
-  const std::optional<Catalogue> catalogue =
-      compile_catalogue(arguments, history.table.schema, console);
   Json result{{"notes", history.notes}};
-  if (catalogue) {
+  std::optional<Catalogue> catalogue;
+  if (!arguments.catalogue.paths.empty()) {
+    catalogue = arguments.catalogue.compile(history.table.schema, console.monitor());
     const CatalogueReport report = report_on(*catalogue, &history.table);
     console.note_lines(describe(report, *catalogue));
     result["catalogue"] = report_json(report, *catalogue);
@@ -130,7 +118,9 @@ void declare(Command& command) {
       .option("--keep", "A,B,...", &arguments.reading.keep,
               "Columns to use although they are nearly all distinct")
       .comma_separated();
-  command.option("--constraints", "FILE", &arguments.constraints, "A catalogue; may be repeated");
+  command.option("--constraints", "FILE", &arguments.catalogue.paths,
+                 "A catalogue; may be repeated");
+  arguments.catalogue.declare(command);
   command.flag("--no-recommender", arguments.no_recommender,
                "Learn the net alone, so that the model holds no past product");
   command.option("--seed", "N", &arguments.learning.seed, "The search's seed (default: 0)");

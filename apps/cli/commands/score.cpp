@@ -105,11 +105,7 @@ ExitStatus run(Arguments& arguments, Console& console) {
     report = describe(result);
     if (arguments.unusual > 0 && result.rows > 0) report += describe(unusual, net.schema());
   }
-  if (arguments.output == "-") {
-    console.print(report);
-  } else {
-    write_file(arguments.output, report);
-  }
+  console.print(report, arguments.output);
   return ExitStatus::answer;
 }
 

@@ -29,7 +29,7 @@ ExitStatus run(const Arguments& arguments, Console& console) {
     const bool shows_rules = format == ShowFormat::text && !arguments.swaps;
     text = dump_json(shows_rules ? model_summary(model) : Json{{name, text}}) + "\n";
   }
-  write_file(arguments.output, text);
+  console.print(text, arguments.output);
   return ExitStatus::answer;
 }
 
