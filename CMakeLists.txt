@@ -14,7 +14,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
 # A folder may use only those that it names here, all of which stand above it.
-conet_module(base USES fmt::fmt TBB::tbb nlohmann_json::nlohmann_json Boost::headers ICU::uc ICU::i18n
+conet_module(base USES fmt::fmt TBB::tbb nlohmann_json::nlohmann_json Boost::json ICU::uc ICU::i18n
   PkgConfig::zstd)
 set_property(SOURCE src/base/version.cpp PROPERTY COMPILE_DEFINITIONS CONET_VERSION="${PROJECT_VERSION}")
 conet_module(table ABOVE base USES CSV::csv)

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "base/json.hpp"
+#include "cli/heap.hpp"
 #include "cli/parser.hpp"
 #include "cli/signals.hpp"
 
@@ -40,6 +41,7 @@ int report_failure(const std::vector<std::string>& words, const char* message, E
 int main(int argc, char** argv) {
   using conet::cli::ExitStatus;
   using conet::cli::report_failure;
+  conet::cli::prepare_heap();
   conet::cli::install_signal_handlers();
   const std::vector<std::string> words(argv + 1, argv + argc);
   try {

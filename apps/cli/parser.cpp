@@ -65,10 +65,8 @@ Invocation parse_command_line(std::vector<Command>& commands, std::vector<std::s
   program.get_formatter()->label("Positionals", "Arguments");
   program.require_subcommand(1);
   std::vector<std::string> names;
-  for (const Command& command : commands) {
-    add_command(program, command);
-    names.push_back(command.name);
-  }
+  names.reserve(commands.size());
+  for (const Command& command : commands) names.push_back(command.name);
 
   if (words.empty()) fail("name a command: {} (see 'conet --help')", join(names, ", "));
   if (words.front() == "help") {
@@ -79,6 +77,10 @@ Invocation parse_command_line(std::vector<Command>& commands, std::vector<std::s
   const bool is_command = std::count(names.begin(), names.end(), first) > 0;
   if (!is_command && !first.starts_with('-')) {
     fail("unknown command {}; {}", quote(first), suggest(first, names));
+  }
+  // Setting up every command's options would take longer than some commands do.
+  for (const Command& command : commands) {
+    if (!is_command || command.name == first) add_command(program, command);
   }
   try {
     std::reverse(words.begin(), words.end());

@@ -15,6 +15,11 @@ void QueryArguments::declare(Command& command) {
   stream.declare(command);
 }
 
+const Model& QueryArguments::load() {
+  // The recommender answers without the rules.
+  return loaded.emplace(Model::load(model, Compilation::on_first_use));
+}
+
 void report(Console& console, const Conflict& conflict, const Schema& schema) {
   console.warn(describe(conflict, schema));
   for (const auto& [dropped, replacements] : conflict.repairs) {

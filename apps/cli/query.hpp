@@ -12,11 +12,14 @@ namespace conet::cli {
 
 struct QueryArguments {
   void declare(Command& command);
+  const Model& load();
 
   std::string model;
   std::vector<std::string> choices;
   bool hidden = false;
   StreamArguments stream;
+  /// Here, it outlives the command.
+  std::optional<Model> loaded;
 };
 
 /// Says on standard error why there is no answer, and what would help.
@@ -42,7 +45,7 @@ ExitStatus deliver(Console& console, const QueryArguments& arguments, const Mode
   // A failure replaces no older file.
   const std::string output = result != nullptr ? arguments.stream.output : "-";
   refuse_to_overwrite(output, {arguments.model});
-  write_file(output, text);
+  console.print(text, output);
   return result != nullptr ? ExitStatus::answer : ExitStatus::no_completion;
 }
 

@@ -47,10 +47,15 @@ struct RuleTable {
 
 class RuleDiagram;
 
+/// When rules are compiled. Only then is a table refused as too hard to compile; every other fault
+/// is found at once. Waiting saves time where the rules may never be used.
+enum class Compilation { now, on_first_use };
+
 class CoNet {
  public:
   /// Sorts parents and the values of conditions. An Error names the attribute and rule at fault.
-  CoNet(SchemaPtr schema, std::vector<RuleTable> tables);
+  CoNet(SchemaPtr schema, std::vector<RuleTable> tables,
+        Compilation compilation = Compilation::now);
 
   [[nodiscard]] const Schema& schema() const { return *schema_; }
   [[nodiscard]] const SchemaPtr& shared_schema() const { return schema_; }

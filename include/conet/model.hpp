@@ -42,8 +42,8 @@ class Model {
                      const Monitor& monitor = {});
 
   /// Reads a model file, or a CP-net in XML.
-  static Model read(Source& source);
-  static Model load(const std::filesystem::path& path);
+  static Model read(Source& source, Compilation compilation = Compilation::now);
+  static Model load(const std::filesystem::path& path, Compilation compilation = Compilation::now);
   /// The model file's content.
   [[nodiscard]] std::string to_json() const;
   void save(const std::filesystem::path& path) const;

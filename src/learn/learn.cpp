@@ -14,6 +14,7 @@
 #include "learn/sample.hpp"
 #include "learn/switch_search.hpp"
 #include "learn/write_net.hpp"
+#include "table/value_bits.hpp"
 
 namespace conet::learn {
 namespace {
@@ -31,9 +32,7 @@ void check_history(const Table& history) {
   parallel_for(schema.size(), [&](std::size_t position) {
     const auto attribute = static_cast<AttributeId>(position);
     const std::vector<ValueId>& column = history.columns[attribute];
-    const std::size_t domain = schema.domain_size(attribute);
-    if (column.size() != history.rows() ||
-        std::any_of(column.begin(), column.end(), [&](ValueId value) { return value >= domain; })) {
+    if (column.size() != history.rows() || !all_below(column, schema.domain_size(attribute))) {
       fail("every order of a history needs a known value for each attribute");
     }
   });

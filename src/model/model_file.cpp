@@ -11,8 +11,8 @@
 namespace conet {
 namespace {
 
-Model read_document(const Json& document) {
-  AnyNet net = read_net(document);
+Model read_document(const Json& document, Compilation compilation) {
+  AnyNet net = read_net(document, compilation);
   std::optional<Recommender> recommender;
   if (const Json* section = find_member(document, "recommender")) {
     if (!std::holds_alternative<CoNet>(net)) fail("only a CO-net has a \"recommender\"");
@@ -29,12 +29,12 @@ Model read_document(const Json& document) {
 
 }  // namespace
 
-Model Model::read(Source& source) {
+Model Model::read(Source& source, Compilation compilation) {
   const std::string text = read_text(source);
   const auto parse = [&] {
     if (looks_like_xml(text)) return Model(read_cp_net_xml(text));
     const auto document = std::make_shared<Json>(parse_json(text));
-    Model model = read_document(*document);
+    Model model = read_document(*document, compilation);
     document->erase("catalogue");
     const Parts& parts = *model.parts_;
     model.parts_ =
@@ -44,9 +44,9 @@ Model Model::read(Source& source) {
   return at_place([&] { return source.name(); }, parse);
 }
 
-Model Model::load(const std::filesystem::path& path) {
+Model Model::load(const std::filesystem::path& path, Compilation compilation) {
   FileSource source(path);
-  return read(source);
+  return read(source, compilation);
 }
 
 std::string Model::to_json() const {

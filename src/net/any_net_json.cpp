@@ -204,9 +204,9 @@ void add_order(Json& rule, const ValueOrder& order, const Attribute& attribute) 
   rule[order.is_linear() ? "order" : "pairs"] = std::move(list);
 }
 
-AnyNet read_net(const Json& document) {
+AnyNet read_net(const Json& document, Compilation compilation) {
   const std::string kind = read_kind(document);
-  if (kind == "co-net") return read_co_net(document);
+  if (kind == "co-net") return read_co_net(document, compilation);
   if (kind == "cp-net") return read_cp_net(document);
   if (kind == "lp-tree") return read_lp_tree(document);
   fail("\"kind\" must be \"co-net\", \"cp-net\" or \"lp-tree\", not {}", quote(kind));

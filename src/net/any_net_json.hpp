@@ -7,7 +7,7 @@
 namespace conet {
 
 /// By the document's "kind". Keys that belong to no net are left to the caller.
-AnyNet read_net(const Json& document);
+AnyNet read_net(const Json& document, Compilation compilation = Compilation::now);
 Json net_json(const AnyNet& net);
 
 /// Adds "order" to a rule, or "pairs" for a partial order.

@@ -1,6 +1,8 @@
 #include "conet/co_net.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <mutex>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -29,19 +31,23 @@ void normalise_rule(Rule& rule, AttributeId attribute, const Schema& schema) {
   }
 }
 
-RuleDiagram compile_table(RuleTable& table, AttributeId attribute, const Schema& schema) {
+void normalise_table(RuleTable& table, AttributeId attribute, const Schema& schema) {
   if (table.rules.empty()) fail("it has no rules");
-  std::vector<RuleDiagram::Case> cases;
   for (Rule& rule : table.rules) {
-    at_place([&] { return fmt::format("rule {}", cases.size() + 1); },
+    at_place([&] { return fmt::format("rule {}", &rule - table.rules.data() + 1); },
              [&] { normalise_rule(rule, attribute, schema); });
     add_mentioned(table.parents, rule.when);
-    cases.push_back({&rule.when, rule.best});
   }
   for (const AttributeId parent : table.parents) {
     if (parent >= schema.size()) fail("one of its parents does not exist");
     if (parent == attribute) fail("it cannot be its own parent");
   }
+}
+
+RuleDiagram compile_table(const RuleTable& table, const Schema& schema) {
+  std::vector<RuleDiagram::Case> cases;
+  cases.reserve(table.rules.size());
+  for (const Rule& rule : table.rules) cases.push_back({&rule.when, rule.best});
   RuleDiagram diagram(schema, cases);
   if (const auto gap = diagram.find_case(RuleDiagram::uncovered)) {
     fail("no rule covers {}; end with a rule that has no \"when\"", describe(*gap, schema));
@@ -49,22 +55,41 @@ RuleDiagram compile_table(RuleTable& table, AttributeId attribute, const Schema&
   return diagram;
 }
 
+template <typename Work>
+void at_attribute(const Schema& schema, AttributeId attribute, const Work& work) {
+  at_place([&] { return "attribute " + quote(schema.name(attribute)); }, work);
+}
+
 }  // namespace
 
 struct CoNet::Data {
+  void compile(const Schema& schema) const {
+    const std::scoped_lock lock(compiling);
+    for (auto next = diagrams.size(); next < tables.size(); ++next) {
+      at_attribute(schema, static_cast<AttributeId>(next),
+                   [&] { diagrams.push_back(compile_table(tables[next], schema)); });
+    }
+    is_compiled.store(true, std::memory_order_release);
+  }
+
   std::vector<RuleTable> tables;
-  std::vector<RuleDiagram> diagrams;
+  mutable std::vector<RuleDiagram> diagrams;
+  mutable std::atomic<bool> is_compiled = false;
+  mutable std::mutex compiling;
 };
 
-CoNet::CoNet(SchemaPtr schema, std::vector<RuleTable> tables) : schema_(std::move(schema)) {
+CoNet::CoNet(SchemaPtr schema, std::vector<RuleTable> tables, Compilation compilation)
+    : schema_(std::move(schema)) {
   if (tables.size() != schema_->size()) fail("a net needs one table for each attribute");
+  for (const AttributeId attribute : schema_->ids()) {
+    at_attribute(*schema_, attribute,
+                 [&] { normalise_table(tables[attribute], attribute, *schema_); });
+    // Without a default rule, only compiling can tell whether the rules leave a gap.
+    if (!tables[attribute].rules.back().when.empty()) compilation = Compilation::now;
+  }
   auto data = std::make_shared<Data>();
   data->tables = std::move(tables);
-  for (const AttributeId attribute : schema_->ids()) {
-    data->diagrams.push_back(
-        at_place([&] { return "attribute " + quote(schema_->name(attribute)); },
-                 [&] { return compile_table(data->tables[attribute], attribute, *schema_); }));
-  }
+  if (compilation == Compilation::now) data->compile(*schema_);
   data_ = std::move(data);
 }
 
@@ -73,6 +98,7 @@ const std::vector<RuleTable>& CoNet::tables() const {
 }
 
 const RuleDiagram& CoNet::diagram(AttributeId attribute) const {
+  if (!data_->is_compiled.load(std::memory_order_acquire)) data_->compile(*schema_);
   return data_->diagrams[attribute];
 }
 

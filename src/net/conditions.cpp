@@ -34,8 +34,10 @@ void normalise_when(When& when, AttributeId owner, const Schema& schema) {
 }
 
 void add_mentioned(std::vector<AttributeId>& parents, const When& when) {
-  if (!std::is_sorted(parents.begin(), parents.end())) std::sort(parents.begin(), parents.end());
-  parents.erase(std::unique(parents.begin(), parents.end()), parents.end());
+  if (std::adjacent_find(parents.begin(), parents.end(), std::greater_equal<>()) != parents.end()) {
+    std::sort(parents.begin(), parents.end());
+    parents.erase(std::unique(parents.begin(), parents.end()), parents.end());
+  }
   for (const Condition& condition : when) {
     const auto place = std::lower_bound(parents.begin(), parents.end(), condition.attribute);
     if (place == parents.end() || *place != condition.attribute) {

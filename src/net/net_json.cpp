@@ -187,7 +187,7 @@ Json row_json(RowView row, const Schema& schema) {
   return members;
 }
 
-CoNet read_co_net(const Json& document) {
+CoNet read_co_net(const Json& document, Compilation compilation) {
   const SchemaPtr schema = read_schema(document);
   const Json& entries = member(document, "attributes");
   std::vector<RuleTable> tables;
@@ -196,7 +196,7 @@ CoNet read_co_net(const Json& document) {
         at_place([&] { return "attribute " + quote(schema->name(attribute)); },
                  [&] { return read_table(entries[std::size_t{attribute}], attribute, *schema); }));
   }
-  return {schema, std::move(tables)};
+  return {schema, std::move(tables), compilation};
 }
 
 Json co_net_json(const CoNet& net) {

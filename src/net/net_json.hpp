@@ -34,7 +34,7 @@ std::vector<AttributeId> read_parents(const Json& entry, const Schema& schema,
 /// {name: value} for the attributes that are not open.
 Json row_json(RowView row, const Schema& schema);
 
-CoNet read_co_net(const Json& document);
+CoNet read_co_net(const Json& document, Compilation compilation = Compilation::now);
 Json co_net_json(const CoNet& net);
 
 }  // namespace conet

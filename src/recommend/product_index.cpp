@@ -1,7 +1,10 @@
 #include "recommend/product_index.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
+
+#include "table/value_bits.hpp"
 
 namespace conet::recommend {
 namespace {
@@ -10,7 +13,7 @@ namespace {
 struct Digits {
   explicit Digits(std::size_t domain_size) {
     constexpr std::size_t largest_single_digit = 16;
-    const auto bits = static_cast<unsigned>(std::bit_width(domain_size - 1));
+    bits = static_cast<unsigned>(std::bit_width(domain_size - 1));
     const bool is_single = domain_size <= largest_single_digit;
     low_bits = is_single ? bits : (bits + 1) / 2;
     low_count = is_single ? domain_size : std::size_t{1} << low_bits;
@@ -25,6 +28,7 @@ struct Digits {
     return high_count == 0 ? value : low_count + (value >> low_bits);
   }
 
+  unsigned bits;
   unsigned low_bits;
   std::size_t low_count;
   std::size_t high_count;
@@ -87,21 +91,27 @@ void ProductIndex::index_values() {
   const std::size_t words = everything_.size();
   sets_.resize((1 + count_sets(numbering_)) * words);
   Word* sets = sets_.data() + words;
+  std::vector<Word> rows;
   for (const AttributeId attribute : numbering_.ids()) {
     const Digits digits(numbering_.domain_size(attribute));
     for (std::size_t value = 0; value < numbering_.domain_size(attribute); ++value) {
       holders_.push_back(
           {sets + digits.low_set(value) * words, sets + digits.high_set(value) * words});
     }
-    // Successive steps write to different words, so that none waits for the one before.
-    const std::vector<ValueId>& column = products_.columns[attribute];
-    for (std::size_t bit = 0; bit < 64; ++bit) {
-      const Word mask = Word{1} << bit;
-      for (std::size_t product = bit; product < column.size(); product += 64) {
-        Word* word = sets + product / 64;
-        word[digits.low_set(column[product]) * words] |= mask;
-        if (digits.high_count > 0) word[digits.high_set(column[product]) * words] |= mask;
+    const std::span column(products_.columns[attribute]);
+    std::array<Word, 16> all_planes;
+    const std::span planes = std::span(all_planes).first(digits.bits);
+    rows.resize(digits.sets());
+    for (std::size_t word = 0; 64 * word < column.size(); ++word) {
+      const std::size_t count = std::min<std::size_t>(64, column.size() - 64 * word);
+      split_into_planes(column.subspan(64 * word, count), planes);
+      rows_by_value(planes.first(digits.low_bits), everything_[word],
+                    std::span(rows).first(digits.low_count));
+      if (digits.high_count > 0) {
+        rows_by_value(planes.subspan(digits.low_bits), everything_[word],
+                      std::span(rows).last(digits.high_count));
       }
+      for (std::size_t set = 0; set < rows.size(); ++set) sets[set * words + word] = rows[set];
     }
     sets += digits.sets() * words;
   }
@@ -112,15 +122,14 @@ void ProductIndex::index_repeats() {
   const std::vector<std::uint32_t>& orders = products_.orders;
   const std::size_t depth = std::bit_width(*std::max_element(orders.begin(), orders.end()) - 1);
   repeat_sets_.resize(depth * words);
-  for (std::size_t bit = 0; bit < depth; ++bit) {
-    Word* plane = repeat_sets_.data() + bit * words;
-    std::size_t end = 0;
-    for (std::size_t product = 0; product < orders.size(); ++product) {
-      if ((((orders[product] - 1) >> bit) & 1) == 0) continue;
-      toggle(plane, product);
-      end = product + 1;
+  repeats_.resize(depth);
+  for (std::size_t bit = 0; bit < depth; ++bit) repeats_[bit].set = &repeat_sets_[bit * words];
+  for (std::size_t product = 0; product < orders.size(); ++product) {
+    for (std::uint32_t rest = orders[product] - 1; rest != 0; rest &= rest - 1) {
+      const std::size_t bit = std::countr_zero(rest);
+      toggle(&repeat_sets_[bit * words], product);
+      repeats_[bit].words = words_for(product + 1);
     }
-    repeats_.push_back({plane, words_for(end)});
   }
 }
 

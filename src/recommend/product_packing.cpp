@@ -4,6 +4,7 @@
 #include <boost/crc.hpp>
 
 #include "base/fail.hpp"
+#include "table/value_bits.hpp"
 
 namespace conet::recommend {
 namespace {
@@ -18,6 +19,28 @@ struct Layout {
   std::size_t per_number;
   std::size_t numbers;
 };
+
+/// `bits` is best a constant, so that the inner loop unrolls.
+void unpack_values(std::span<const std::uint32_t> numbers, auto bits, ValueId* values) {
+  const unsigned per_number = 32 / bits;
+  for (const std::uint32_t number : numbers) {
+#pragma GCC unroll 32
+    for (unsigned i = 0; i < per_number; ++i) {
+      *values++ = static_cast<ValueId>((number >> (i * bits)) & ((1U << bits) - 1));
+    }
+  }
+}
+
+template <unsigned Bits = 1>
+void unpack_column(std::span<const std::uint32_t> numbers, unsigned bits, ValueId* values) {
+  if constexpr (Bits > 5) {
+    unpack_values(numbers, bits, values);
+  } else if (bits == Bits) {
+    unpack_values(numbers, std::integral_constant<unsigned, Bits>(), values);
+  } else {
+    unpack_column<Bits + 1>(numbers, bits, values);
+  }
+}
 
 }  // namespace
 
@@ -65,17 +88,10 @@ std::vector<std::vector<ValueId>> unpack_columns(std::span<const std::uint32_t> 
   std::vector<std::vector<ValueId>> columns;
   for (const AttributeId attribute : numbering.ids()) {
     const Layout layout(numbering.domain_size(attribute), products);
-    const std::uint32_t mask = (1U << layout.bits) - 1;
     std::vector<ValueId>& column = columns.emplace_back(layout.numbers * layout.per_number);
-    ValueId* next = column.data();
-    std::uint32_t highest = 0;
-    for (std::uint32_t number : numbers.first(layout.numbers)) {
-      for (std::size_t i = 0; i < layout.per_number; ++i, number >>= layout.bits) {
-        *next++ = static_cast<ValueId>(number & mask);
-        highest = std::max(highest, number & mask);
-      }
-    }
-    if (highest >= numbering.domain_size(attribute)) fail("a product has an unknown value");
+    unpack_column(numbers.first(layout.numbers), layout.bits, column.data());
+    if (!all_below(column, numbering.domain_size(attribute)))
+      fail("a product has an unknown value");
     column.resize(products);
     numbers = numbers.subspan(layout.numbers);
   }

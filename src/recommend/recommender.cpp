@@ -10,6 +10,7 @@
 #include "recommend/mixture_training.hpp"
 #include "recommend/sampling.hpp"
 #include "recommend/validation.hpp"
+#include "table/value_bits.hpp"
 
 namespace conet {
 namespace recommend {
@@ -24,8 +25,7 @@ void check(const Table& history) {
     fail("the history has a row with a count of zero");
   }
   for (const AttributeId attribute : schema.ids()) {
-    const std::vector<ValueId>& column = history.columns[attribute];
-    if (*std::max_element(column.begin(), column.end()) >= schema.domain_size(attribute)) {
+    if (!all_below(history.columns[attribute], schema.domain_size(attribute))) {
       fail("the history has a row without a value for every attribute");
     }
   }

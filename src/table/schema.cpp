@@ -8,7 +8,6 @@
 #include "table/string_index.hpp"
 
 namespace conet {
-namespace {
 
 /// Finds a text by its exact spelling, or else by its spelling_key().
 class Spellings {
@@ -40,21 +39,20 @@ class Spellings {
     if (tidied != StringIndex::absent) return tidied;
     // Most programs only ever use exact spellings, so the keys wait until one does not.
     std::call_once(keys_made_, [&] {
+      by_key_ = std::make_unique<StringIndex>();
       for (std::uint32_t index = 0; index < texts_->size(); ++index) {
         const std::string key = spelling_key((*texts_)[index]);
-        by_key_.set(key, by_key_.find(key) == StringIndex::absent ? index : ambiguous);
+        by_key_->set(key, by_key_->find(key) == StringIndex::absent ? index : ambiguous);
       }
     });
-    return by_key_.find(spelling_key(text));
+    return by_key_->find(spelling_key(text));
   }
 
   const std::vector<std::string>* texts_ = nullptr;
   StringIndex exact_;
   mutable std::once_flag keys_made_;
-  mutable StringIndex by_key_;
+  mutable std::unique_ptr<StringIndex> by_key_;
 };
-
-}  // namespace
 
 struct Schema::Index {
   explicit Index(std::size_t size) : values(size) {}

@@ -50,6 +50,26 @@ TEST(Json, RefusesWhatWouldBeMisreadOrCrash) {
   EXPECT_THAT([] { parse_json(R"({"a": 1, "a": 2})"); }, fails_with("'a' is repeated"));
   EXPECT_THAT([] { parse_json(std::string(100'000, '[')); }, fails_with("limit of 64"));
   EXPECT_THAT([] { parse_json("{\n\"a\": 1,\n}"); }, fails_with("line 3"));
+  EXPECT_THAT([] { parse_json("[1,\n2 3]"); }, fails_with("line 2: syntax error at '3]'"));
+  EXPECT_THAT([] { parse_json("[1,"); }, fails_with("ends too soon"));
+  for (const char* text :
+       {"", "{} {}", "[1e999]", "[\"\xff\"]", R"(["\ud800"])", "[01]", "[NaN]"}) {
+    EXPECT_THAT([&] { parse_json(text); }, fails_with("not valid JSON")) << text;
+  }
+}
+
+TEST(Json, ReadsWhatTheOtherParserReads) {
+  Random random(1);
+  Json document{"a\"\\\n\u00e9\U0001F600", std::string(10'000, '\t'), INT64_MIN, UINT64_MAX, 0, -1};
+  for (int count = 0; count < 1000; ++count) {
+    document.push_back({{"key\n" + std::to_string(count),
+                         std::ldexp(random.unit(), static_cast<int>(random.below(400)) - 200)}});
+  }
+  const std::string text = dump_json(document);
+  EXPECT_EQ(parse_json(text), Json::parse(text));
+  EXPECT_EQ(dump_json(parse_json(text)), text);
+  EXPECT_EQ(parse_json("2.5"), 2.5);
+  EXPECT_NO_THROW(parse_json(std::string(64, '[') + std::string(64, ']')));
 }
 
 TEST(Json, KeepsTheOrderOfKeys) {

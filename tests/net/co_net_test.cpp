@@ -87,20 +87,27 @@ TEST(RuleDiagram, FindsExactlyTheGapsInACover) {
   }
 }
 
-TEST(RuleDiagram, RefusesRulesThatBlowUp) {
+TEST(RuleDiagram, RefusesRulesThatBlowUpWhenTheyAreCompiled) {
   constexpr std::size_t group = 20;
-  const SchemaPtr schema = numbered_schema(std::vector<std::size_t>(4 * group, 2));
+  constexpr AttributeId last{4 * group};
+  const SchemaPtr schema = numbered_schema(std::vector<std::size_t>(last + 1, 2));
   Random random(3);
-  std::vector<When> conditions(400);
-  std::vector<RuleDiagram::Case> cases;
-  for (When& when : conditions) {
+  std::vector<RuleTable> tables(last + 1, {.rules = {Rule{}}});
+  std::vector<Rule>& rules = tables[last].rules;
+  rules.resize(400);
+  for (Rule& rule : std::span(rules).first(rules.size() - 1)) {
     for (std::uint16_t part = 0; part < 4; ++part) {
-      when.push_back({static_cast<AttributeId>(part * group + random.below(group)),
-                      {static_cast<ValueId>(random.below(2))}});
+      rule.when.push_back({static_cast<AttributeId>(part * group + random.below(group)),
+                           {static_cast<ValueId>(random.below(2))}});
     }
-    cases.push_back({&when, static_cast<RuleDiagram::Outcome>(random.below(2))});
+    rule.best = static_cast<ValueId>(random.below(2));
   }
-  EXPECT_THAT([&] { RuleDiagram(*schema, cases); }, fails_with("too many ways"));
+  const CoNet net(schema, tables, Compilation::on_first_use);
+  EXPECT_THAT([&] { std::ignore = net.diagram(last); }, fails_with("too many ways"));
+
+  rules.resize(1);
+  EXPECT_THAT([&] { CoNet(schema, tables, Compilation::on_first_use); },
+              fails_with("no rule covers"));
 }
 
 TEST(Show, RulesReadAsPlainWords) {

@@ -11,8 +11,6 @@ struct Arguments {
   std::string method;
   std::uint64_t top = 1;
   bool why = false;
-  /// Here, it outlives the command.
-  std::optional<Model> loaded;
 };
 
 std::string to_text(const Completion& completion, const Schema& schema) {
@@ -41,7 +39,7 @@ std::string to_text(const Completion& completion, const Schema& schema) {
 
 ExitStatus run(Arguments& arguments, Console& console) {
   const QueryArguments& query = arguments.query;
-  const Model& model = arguments.loaded.emplace(Model::load(query.model));
+  const Model& model = arguments.query.load();
   const std::vector<Choice> choices = parse_choices(query.choices, model.schema());
   const Method method = model.resolve(parse_method(arguments.method));
   if (!query.stream.input.empty()) {

@@ -11,8 +11,6 @@ struct Arguments {
   std::vector<std::string> only;
   bool chosen = false;
   bool why = false;
-  /// Here, it outlives the command.
-  std::optional<Model> loaded;
 };
 
 std::string list_values(std::vector<std::string> values, bool in_full) {
@@ -50,7 +48,7 @@ void add_lines(const Recommendation& entry, Method method, const Schema& schema,
 
 ExitStatus run(Arguments& arguments, Console& console) {
   const QueryArguments& query = arguments.query;
-  const Model& model = arguments.loaded.emplace(Model::load(query.model));
+  const Model& model = arguments.query.load();
   const std::vector<Choice> choices = parse_choices(query.choices, model.schema());
   if (!query.stream.input.empty()) {
     if (!arguments.only.empty() || arguments.chosen || arguments.why || query.hidden) {
