@@ -16,6 +16,10 @@ std::size_t available_threads();
 /// Calls `body` for each index in [0, count), in any order.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
 
+inline void side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
+  parallel_for(2, [&](std::size_t task) { task == 0 ? first() : second(); });
+}
+
 /// Calls `body(begin, end)` on ranges that cover [0, count), each worth setting up scratch memory
 /// for. Where they are cut depends on the threads.
 void parallel_ranges(std::size_t count, std::size_t grain,

@@ -5,6 +5,14 @@
 #include <optional>
 #include <vector>
 
+// g++ 12 takes a small_vector's inline bytes for all that it can hold.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#endif
+#include <boost/container/small_vector.hpp>
+#pragma GCC diagnostic pop
+
 #include "conet/ids.hpp"
 
 namespace conet::learn {
@@ -56,7 +64,8 @@ class AttributeSet {
  private:
   static std::uint64_t bit(AttributeId attribute) { return std::uint64_t{1} << (attribute % 64); }
 
-  std::vector<std::uint64_t> words_;
+  /// Searches copy sets at every step, and most tables are narrow.
+  boost::container::small_vector<std::uint64_t, 2> words_;
 };
 
 }  // namespace conet::learn

@@ -1,6 +1,7 @@
 #include "learn/count_kernel.hpp"
 
-#include <numbers>
+#include <algorithm>
+#include <bit>
 
 // Vector popcount came with Ice Lake.
 #define HWY_WANT_AVX3_DL
@@ -9,13 +10,10 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "learn/count_vectors-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace conet::learn::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Doubles = hn::CappedTag<double, slots_per_step>;
-using Words = hn::RebindToUnsigned<Doubles>;
-using Sum = hn::Vec<Doubles>;
 
 HWY_INLINE Sum weighted_popcount(const std::uint64_t* bits, hn::Vec<Words> mask, Sum weight) {
   // A small integer in the mantissa of 2^52 converts without an instruction that AVX2 lacks.
@@ -24,12 +22,8 @@ HWY_INLINE Sum weighted_popcount(const std::uint64_t* bits, hn::Vec<Words> mask,
   return hn::Mul(hn::Sub(hn::Or(hn::BitCast(Doubles(), count), offset), offset), weight);
 }
 
-HWY_INLINE void add_to(double* sums, Sum term) {
-  hn::StoreU(hn::Add(hn::LoadU(Doubles(), sums), term), Doubles(), sums);
-}
-
-void add_popcounts_on_target(std::span<const RowBlock> blocks, const std::uint64_t* bits,
-                             std::size_t width, const double* weights, double* counts) {
+void count_by_slot(std::span<const RowBlock> blocks, const std::uint64_t* bits, std::size_t width,
+                   const double* weights, double* counts) {
   const Doubles doubles;
   const std::size_t lanes = hn::Lanes(doubles);
   std::size_t index = 0;
@@ -57,84 +51,156 @@ void add_popcounts_on_target(std::span<const RowBlock> blocks, const std::uint64
   }
 }
 
+// Deep in a tree, a block holds a few rows, and still costs a popcount for every slot. Adding up
+// the entries' own bits then takes less: Harley and Seal's adders keep a counter for each slot of a
+// chunk, as planes of bits.
+
+using Lanes = hn::CappedTag<std::uint16_t, 16>;
+using Planes = std::array<EntryChunk, 64>;
+constexpr std::size_t entries_per_step = 8;
+
+/// Entries of one weight, padded to whole steps.
+struct EntryRun {
+  std::size_t end;
+  std::size_t power;
+  /// The planes that the sums can reach by the end of the run.
+  std::size_t depth;
+};
+
+void list_entries(std::span<const RowBlock> blocks, const SlotBits& bits, std::uint32_t* entries,
+                  std::vector<EntryRun>& runs) {
+  runs.clear();
+  std::size_t size = 0;
+  std::uint64_t total = 0;
+  for (std::size_t at = 0; at < blocks.size();) {
+    const double weight = bits.weights[blocks[at].word];
+    const std::size_t begin = size;
+    for (; at < blocks.size() && bits.weights[blocks[at].word] == weight; ++at) {
+      std::uint64_t rest = blocks[at].mask;
+      const auto first = static_cast<std::uint32_t>(64 * blocks[at].word);
+      std::uint32_t* next = entries + size;
+      size += __builtin_popcountll(rest);
+      // Whole steps, so that there are fewer branches to mispredict.
+      for (; rest != 0; next += entries_per_step) {
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < entries_per_step; ++i, rest &= rest - 1) {
+          next[i] = first + std::countr_zero(rest);
+        }
+      }
+    }
+    const auto orders = static_cast<std::uint64_t>(weight);
+    total += orders * (size - begin);
+    std::fill_n(entries + size, entries_per_step, 64 * bits.weights.size());
+    size += -size % entries_per_step;
+    runs.push_back({size, static_cast<std::size_t>(std::countr_zero(orders)),
+                    static_cast<std::size_t>(std::bit_width(total))});
+  }
+}
+
+/// A full adder: adds two bits to `sum` and returns the carry.
+HWY_INLINE hn::Vec<Lanes> add_pair(hn::Vec<Lanes>& sum, hn::Vec<Lanes> left, hn::Vec<Lanes> right) {
+  const auto differ = hn::Xor(left, right);
+  const auto carry = hn::OrAnd(hn::And(left, right), differ, sum);
+  sum = hn::Xor(sum, differ);
+  return carry;
+}
+
+HWY_INLINE void add_run(std::span<const std::uint32_t> entries, const EntryRun& run,
+                        const EntryChunk* chunks, std::size_t stride, Planes& planes) {
+  for (std::size_t lane = 0; lane < 16; lane += hn::Lanes(Lanes())) {
+    const auto plane = [&](std::size_t bit) { return &planes[bit].lanes[lane]; };
+    auto ones = hn::Load(Lanes(), plane(run.power));
+    auto twos = hn::Load(Lanes(), plane(run.power + 1));
+    auto fours = hn::Load(Lanes(), plane(run.power + 2));
+    for (std::size_t at = 0; at < entries.size(); at += entries_per_step) {
+      const auto entry = [&](std::size_t i) HWY_ATTR {
+        return hn::Load(Lanes(), &chunks[entries[at + i] * stride].lanes[lane]);
+      };
+      const auto a = add_pair(ones, entry(0), entry(1));
+      const auto b = add_pair(ones, entry(2), entry(3));
+      const auto ab = add_pair(twos, a, b);
+      const auto c = add_pair(ones, entry(4), entry(5));
+      const auto d = add_pair(ones, entry(6), entry(7));
+      auto carry = add_pair(fours, ab, add_pair(twos, c, d));
+      for (std::size_t bit = run.power + 3; bit < run.depth; ++bit) {
+        const auto old = hn::Load(Lanes(), plane(bit));
+        hn::Store(hn::Xor(old, carry), Lanes(), plane(bit));
+        carry = hn::And(old, carry);
+      }
+    }
+    hn::Store(ones, Lanes(), plane(run.power));
+    hn::Store(twos, Lanes(), plane(run.power + 1));
+    hn::Store(fours, Lanes(), plane(run.power + 2));
+  }
+}
+
+/// Adds the counters that up to 16 planes spell, times `unit`.
+HWY_INLINE void add_planes(std::span<const EntryChunk> planes, double unit, std::size_t slots,
+                           double* counts) {
+  alignas(32) std::array<std::uint16_t, EntryChunk::slots> sums;
+  for (std::size_t slot = 0; slot < slots; slot += hn::Lanes(Lanes())) {
+    const auto bit = hn::Set(Lanes(), static_cast<std::uint16_t>(1U << (slot / 16)));
+    auto sum = hn::Zero(Lanes());
+    for (std::size_t plane = planes.size(); plane-- > 0;) {
+      const auto is_set = hn::TestBit(hn::Load(Lanes(), &planes[plane].lanes[slot % 16]), bit);
+      sum = hn::Sub(hn::Add(sum, sum), hn::VecFromMask(Lanes(), is_set));
+    }
+    hn::Store(sum, Lanes(), &sums[slot]);
+  }
+  const hn::Rebind<std::int32_t, Doubles> ints;
+  const hn::Rebind<std::uint16_t, Doubles> shorts;
+  for (std::size_t slot = 0; slot < slots; slot += hn::Lanes(Doubles())) {
+    const Sum sum = hn::PromoteTo(Doubles(), hn::PromoteTo(ints, hn::Load(shorts, &sums[slot])));
+    add_to(counts + slot, hn::Mul(sum, hn::Set(Doubles(), unit)));
+  }
+}
+
+void count_by_entry(std::span<const RowBlock> blocks, std::size_t size, const SlotBits& bits,
+                    double* counts) {
+  thread_local std::vector<std::uint32_t> entries;
+  thread_local std::vector<EntryRun> runs;
+  thread_local Planes planes;
+  entries.resize(std::max(entries.size(), size + entries_per_step * (blocks.size() + 1)));
+  list_entries(blocks, bits, entries.data(), runs);
+  const std::size_t depth = runs.back().depth;
+  for (std::size_t chunk = 0; chunk < bits.chunks(); ++chunk) {
+    std::size_t begin = 0;
+    for (const EntryRun& run : runs) {
+      add_run({entries.data() + begin, run.end - begin}, run, &bits.by_entry[chunk], bits.chunks(),
+              planes);
+      begin = run.end;
+    }
+    const std::size_t first = chunk * EntryChunk::slots;
+    for (std::size_t low = 0; low < depth; low += 16) {
+      add_planes({&planes[low], std::min<std::size_t>(16, depth - low)},
+                 static_cast<double>(std::uint64_t{1} << low),
+                 std::min(EntryChunk::slots, bits.width - first), counts + first);
+    }
+    std::fill_n(planes.begin(), depth, EntryChunk{});
+  }
+}
+
+void add_slot_counts_on_target(std::span<const RowBlock> blocks, const SlotBits& bits,
+                               double* counts) {
+  std::size_t entries = 0;
+  for (const RowBlock& block : blocks) entries += __builtin_popcountll(block.mask);
+  // Rough cycles for each way.
+  const std::size_t per_vector = HWY_TARGET == HWY_AVX3_DL ? 2 : 4;
+  const std::size_t by_slot = blocks.size() * bits.width / hn::Lanes(Doubles()) * per_vector;
+  const std::size_t vectors = bits.chunks() * 16 / hn::Lanes(Lanes());
+  const std::size_t by_entry = entries + 8 * blocks.size() + vectors * (2 * entries + 250);
+  if (by_entry < by_slot && !bits.by_entry.empty()) {
+    count_by_entry(blocks, entries, bits, counts);
+  } else {
+    count_by_slot(blocks, bits.by_slot.data(), bits.width, bits.weights.data(), counts);
+  }
+}
+
 double sum_popcounts_on_target(std::span<const RowBlock> blocks, const double* weights) {
   double sum = 0;
   for (const RowBlock& block : blocks)
     sum += weights[block.word] * __builtin_popcountll(block.mask);
   return sum;
-}
-
-HWY_INLINE Sum take(double* sums) {
-  const Sum taken = hn::LoadU(Doubles(), sums);
-  hn::StoreU(hn::Zero(Doubles()), Doubles(), sums);
-  return taken;
-}
-
-void tally_class_on_target(double* counts, double rank, ClassTally& tally) {
-  const Doubles doubles;
-  const std::size_t slots = tally.totals.size();
-  double* const totals = tally.totals.data();
-  double* const squares = tally.squares.data();
-  double* const top_counts = tally.top_counts.data();
-  double* const top_ranks = tally.top_ranks.data();
-  for (std::size_t slot = 0; slot < slots; slot += hn::Lanes(doubles)) {
-    const Sum count = take(counts + slot);
-    add_to(totals + slot, count);
-    add_to(squares + slot, hn::Mul(count, count));
-    const Sum top = hn::LoadU(doubles, top_counts + slot);
-    const Sum top_rank = hn::IfThenElse(hn::Gt(count, top), hn::Set(doubles, rank),
-                                        hn::LoadU(doubles, top_ranks + slot));
-    hn::StoreU(top_rank, doubles, top_ranks + slot);
-    hn::StoreU(hn::Max(count, top), doubles, top_counts + slot);
-  }
-}
-
-void settle_tally_on_target(ClassTally& tally, double* hits, double* purities) {
-  const Doubles doubles;
-  const std::size_t slots = tally.totals.size();
-  double* const totals = tally.totals.data();
-  double* const squares = tally.squares.data();
-  double* const top_counts = tally.top_counts.data();
-  const Sum not_zero = hn::Set(doubles, 1e-9);
-  for (std::size_t slot = 0; slot < slots; slot += hn::Lanes(doubles)) {
-    add_to(hits + slot, take(top_counts + slot));
-    add_to(purities + slot, hn::Div(take(squares + slot), hn::Max(take(totals + slot), not_zero)));
-  }
-}
-
-/// For whole numbers, by a series in (m − 1) / (m + 1) on the mantissa m, taken between √½ and √2.
-HWY_INLINE Sum x_log_x(Sum x) {
-  const Doubles doubles;
-  const auto constant = [&](double value) HWY_ATTR { return hn::Set(doubles, value); };
-  const auto bits = hn::BitCast(Words(), hn::Max(x, constant(1)));
-  const auto biased = hn::ShiftRight<52>(hn::Add(bits, hn::Set(Words(), 0x00095F619980C433)));
-  const Sum exponent =
-      hn::Sub(hn::Or(hn::BitCast(doubles, biased), constant(0x1.0p52)), constant(0x1.0p52 + 1023));
-  const Sum mantissa = hn::BitCast(
-      doubles, hn::Sub(bits, hn::ShiftLeft<52>(hn::Sub(biased, hn::Set(Words(), 1023)))));
-  const Sum ratio = hn::Div(hn::Sub(mantissa, constant(1)), hn::Add(mantissa, constant(1)));
-  const Sum square = hn::Mul(ratio, ratio);
-  Sum series = constant(2.0 / 9);
-  for (const double factor : {2.0 / 7, 2.0 / 5, 2.0 / 3, 2.0}) {
-    series = hn::Add(hn::Mul(series, square), constant(factor));
-  }
-  return hn::Mul(x,
-                 hn::Add(exponent, hn::Mul(hn::Mul(ratio, constant(std::numbers::log2e)), series)));
-}
-
-void find_entropies_on_target(const double* counts, const double* totals, std::size_t classes,
-                              std::span<double> entropies) {
-  const Doubles doubles;
-  for (std::size_t slot = 0; slot < entropies.size(); slot += hn::Lanes(doubles)) {
-    Sum entropy = x_log_x(hn::LoadU(doubles, totals + slot));
-    for (std::size_t each = 0; each < classes; ++each) {
-      const Sum count = hn::LoadU(doubles, counts + each * entropies.size() + slot);
-      // Most are 0 or 1 in the nodes of a wide attribute.
-      if (hn::AllTrue(doubles, hn::Lt(count, hn::Set(doubles, 2)))) continue;
-      entropy = hn::Sub(entropy, x_log_x(count));
-    }
-    hn::StoreU(entropy, doubles, &entropies[slot]);
-  }
 }
 
 }  // namespace conet::learn::HWY_NAMESPACE
@@ -143,32 +209,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace conet::learn {
 
-HWY_EXPORT(add_popcounts_on_target);
+HWY_EXPORT(add_slot_counts_on_target);
 HWY_EXPORT(sum_popcounts_on_target);
-HWY_EXPORT(tally_class_on_target);
-HWY_EXPORT(settle_tally_on_target);
-HWY_EXPORT(find_entropies_on_target);
 
-void add_popcounts(std::span<const RowBlock> blocks, const std::uint64_t* bits, std::size_t width,
-                   const double* weights, double* counts) {
-  HWY_DYNAMIC_DISPATCH(add_popcounts_on_target)(blocks, bits, width, weights, counts);
+void add_slot_counts(std::span<const RowBlock> blocks, const SlotBits& bits, double* counts) {
+  HWY_DYNAMIC_DISPATCH(add_slot_counts_on_target)(blocks, bits, counts);
 }
 
 double sum_popcounts(std::span<const RowBlock> blocks, const double* weights) {
   return HWY_DYNAMIC_DISPATCH(sum_popcounts_on_target)(blocks, weights);
-}
-
-void tally_class(double* counts, double rank, ClassTally& tally) {
-  HWY_DYNAMIC_DISPATCH(tally_class_on_target)(counts, rank, tally);
-}
-
-void settle_tally(ClassTally& tally, double* hits, double* purities) {
-  HWY_DYNAMIC_DISPATCH(settle_tally_on_target)(tally, hits, purities);
-}
-
-void find_entropies(const double* counts, const double* totals, std::size_t classes,
-                    std::span<double> entropies) {
-  HWY_DYNAMIC_DISPATCH(find_entropies_on_target)(counts, totals, classes, entropies);
 }
 
 }  // namespace conet::learn

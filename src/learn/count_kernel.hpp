@@ -1,6 +1,7 @@
 // The inner loops of all counting.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -16,39 +17,35 @@ struct RowBlock {
 /// `width` must be a multiple of this.
 inline constexpr std::size_t slots_per_step = 8;
 
-/// For each block and each slot below `width`, adds to counts[slot] the weight of the block's word
-/// times the number of its rows that are set in bits[word * width + slot]. The sums are whole
-/// numbers, so every SIMD target gives the same.
-void add_popcounts(std::span<const RowBlock> blocks, const std::uint64_t* bits, std::size_t width,
-                   const double* weights, double* counts);
+/// The same bits, once for each entry of a word. In a chunk, lane l has the slots l, l + 16, …,
+/// from its lowest bit up.
+struct alignas(32) EntryChunk {
+  static constexpr std::size_t slots = 256;
+  void set(std::size_t slot) { lanes[slot % lanes.size()] |= 1U << (slot / lanes.size()); }
+
+  std::array<std::uint16_t, 16> lanes{};
+};
+
+/// Which entries have the value of each slot below `width`.
+struct SlotBits {
+  [[nodiscard]] std::size_t chunks() const {
+    return (width + EntryChunk::slots - 1) / EntryChunk::slots;
+  }
+
+  std::size_t width = 0;
+  /// At word × width + slot.
+  std::vector<std::uint64_t> by_slot;
+  /// At entry × chunks() + chunk, with a blank entry at the end. It may be empty.
+  std::vector<EntryChunk> by_entry;
+  /// How many orders each entry of a word stands for: a power of two.
+  std::vector<double> weights;
+};
+
+/// Adds the weight of the blocks' entries to the counts of their slots. The sums are whole numbers,
+/// so every SIMD target gives the same.
+void add_slot_counts(std::span<const RowBlock> blocks, const SlotBits& bits, double* counts);
 
 /// The weight of all the rows.
 double sum_popcounts(std::span<const RowBlock> blocks, const double* weights);
-
-/// What the classes of one set of rows add up to, by slot. The size is a multiple of
-/// slots_per_step.
-struct ClassTally {
-  void reset(std::size_t slots) {
-    for (auto* sums : {&totals, &squares, &top_counts, &top_ranks}) sums->assign(slots, 0);
-  }
-
-  std::vector<double> totals;
-  std::vector<double> squares;
-  /// The first class with the greatest count.
-  std::vector<double> top_counts;
-  std::vector<double> top_ranks;
-};
-
-/// Moves the counts of the class of this rank into the tally, which leaves them zero.
-void tally_class(double* counts, double rank, ClassTally& tally);
-
-/// Adds each slot's greatest count to `hits`, and to `purities` the count that a guess drawn from
-/// its classes would hit. Empties the tally.
-void settle_tally(ClassTally& tally, double* hits, double* purities);
-
-/// For each slot, the entropy in bits of its rows, to within a millionth of their number. `counts`
-/// has one row of slots for each of the `classes`, and `totals` their sums.
-void find_entropies(const double* counts, const double* totals, std::size_t classes,
-                    std::span<double> entropies);
 
 }  // namespace conet::learn

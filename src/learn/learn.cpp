@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "conet/limits.hpp"
 #include "learn/greedy_order.hpp"
+#include "learn/net_search.hpp"
 #include "learn/plan.hpp"
 #include "learn/prices.hpp"
 #include "learn/refine.hpp"
@@ -67,7 +68,7 @@ struct Marginals {
   double code_length = 0;
 };
 
-class Learner {
+class Learner final : public NetSearch {
  public:
   Learner(const Table& history, const LearnOptions& options, const Monitor& monitor)
       : history_(history),
@@ -78,14 +79,25 @@ class Learner {
         meter_(monitor, plan_.order.budget + plan_.switches.budget),
         structure_{options.tables, &domains_} {}
 
-  CoNet run() {
-    const bool samples =
-        !options_.separable && index_entries(history_.counts) > plan_.sample_entries;
-    start(samples ? thin_counts(history_.counts, plan_.sample_entries, options_.seed)
-                  : history_.counts);
-    if (!options_.separable) search();
+  Parents find_one_order() override {
+    samples_ = !options_.separable && index_entries(history_.counts) > plan_.sample_entries;
+    start_from(samples_ ? thin_counts(history_.counts, plan_.sample_entries, options_.seed)
+                        : history_.counts);
+    Parents parents(domains_.size());
+    if (options_.separable) return parents;
+    Ordering best = search_one_order();
+    structure_.order = std::move(best.order);
+    for (std::size_t attribute = 0; attribute < domains_.size(); ++attribute) {
+      parents[attribute] = best.fits[attribute].parents.members();
+      structure_.branches[attribute].front().fit = std::move(best.fits[attribute]);
+    }
+    return parents;
+  }
+
+  CoNet finish() override {
+    if (!options_.separable) improve();
     monitor_.report("writing rules", 0);
-    if (samples) {
+    if (samples_) {
       move_to_all_rows();
     } else if (!options_.separable) {
       miss_bits_ = miss_prices(domains_, mean_code_length());
@@ -96,7 +108,7 @@ class Learner {
   }
 
  private:
-  void start(std::span<const std::uint64_t> counts) {
+  void start_from(std::span<const std::uint64_t> counts) {
     auto index = std::make_unique<RowIndex>(domains_, history_.columns, counts);
     const Marginals marginals(*index);
     // Until there is a net, guess that parents will prevent two misses in three.
@@ -133,12 +145,7 @@ class Learner {
     return search_order(best.order, cost, options, meter_);
   }
 
-  void search() {
-    Ordering best = search_one_order();
-    structure_.order = std::move(best.order);
-    for (std::size_t attribute = 0; attribute < domains_.size(); ++attribute) {
-      structure_.branches[attribute].front().fit = std::move(best.fits[attribute]);
-    }
+  void improve() {
     if (!options_.acyclic && options_.order.size() + 2 <= domains_.size()) {
       search_switches(structure_, regions_, miss_bits_, plan_.switches, meter_);
     }
@@ -183,9 +190,18 @@ class Learner {
   std::vector<double> miss_bits_;
   Regions regions_;
   Structure structure_;
+  bool samples_ = false;
 };
 
 }  // namespace
+
+std::unique_ptr<NetSearch> NetSearch::start(const Table& history, const LearnOptions& options,
+                                            const Monitor& monitor) {
+  check_history(history);
+  check_order(options.order, *history.schema);
+  return std::make_unique<Learner>(history, options, monitor);
+}
+
 }  // namespace conet::learn
 
 namespace conet {
@@ -193,9 +209,9 @@ namespace conet {
 CoNet learn_net(const Table& history, const LearnOptions& options, const Monitor& monitor) {
   std::optional<CoNet> net;
   with_threads(options.threads, [&] {
-    learn::check_history(history);
-    learn::check_order(options.order, *history.schema);
-    net = learn::Learner(history, options, monitor).run();
+    const auto search = learn::NetSearch::start(history, options, monitor);
+    search->find_one_order();
+    net = search->finish();
   });
   return *net;
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/parallel.hpp"
+#include "table/value_bits.hpp"
 
 namespace conet::learn {
 namespace {
@@ -27,23 +28,44 @@ RowIndex::RowIndex(Domains domains, std::span<const std::vector<ValueId>> column
     : domains_(std::move(domains)), wide_values_(domains_.size()) {
   lay_out_slots();
   const std::vector<std::uint32_t> row_of = lay_out_words(counts);
-  bits_.resize(weights_.size() * width_);
+  bits_.by_slot.resize(all_rows_.size() * bits_.width);
+  // Beyond the caches, fetching the entries would take longer than the popcounts.
+  constexpr std::size_t most_chunks = std::size_t{1} << 19;
+  const std::size_t chunks = (row_of.size() + 1) * bits_.chunks();
+  if (chunks <= most_chunks) bits_.by_entry.resize(chunks);
   for (const AttributeId attribute : wide_) wide_values_[attribute].resize(row_of.size());
-  parallel_ranges(all_rows_.size(), 256, [&](std::size_t begin, std::size_t end) {
-    for (const AttributeId attribute : ids()) {
-      const std::vector<ValueId>& column = columns[attribute];
-      for (std::size_t word = begin; word < end; ++word) {
-        for_each_entry(all_rows_[word], [&](std::size_t entry) {
-          const ValueId value = column[row_of[entry]];
-          if (is_wide(attribute)) {
-            wide_values_[attribute][entry] = value;
-          } else {
-            bits_[word * width_ + first_slots_[attribute] + value] |= bit_of(entry);
-          }
-        });
+  parallel_ranges(all_rows_.size(), 64, [&](std::size_t begin, std::size_t end) {
+    std::array<ValueId, 64> values;
+    for (std::size_t word = begin; word < end; ++word) {
+      const std::size_t size = std::popcount(all_rows_[word].mask);
+      const std::uint32_t* const rows = &row_of[64 * word];
+      for (const AttributeId attribute : ids()) {
+        const ValueId* const column = columns[attribute].data();
+        for (std::size_t entry = 0; entry < size; ++entry) values[entry] = column[rows[entry]];
+        fill_word(word, attribute, {values.data(), size});
       }
     }
   });
+}
+
+void RowIndex::fill_word(std::size_t word, AttributeId attribute, std::span<const ValueId> values) {
+  if (is_wide(attribute)) {
+    std::copy(values.begin(), values.end(), &wide_values_[attribute][64 * word]);
+    return;
+  }
+  std::array<std::uint64_t, std::bit_width(max_bitset_values)> all_planes;
+  const std::span planes = std::span(all_planes).first(std::bit_width(domains_[attribute] - 1));
+  split_into_planes(values, planes);
+  const std::size_t first = first_slots_[attribute];
+  rows_by_value(planes, all_rows_[word].mask,
+                {&bits_.by_slot[word * bits_.width + first], domains_[attribute]});
+  if (bits_.by_entry.empty()) return;
+  const std::size_t stride = bits_.chunks();
+  EntryChunk* chunks = &bits_.by_entry[64 * word * stride];
+  for (const ValueId value : values) {
+    chunks[(first + value) / EntryChunk::slots].set((first + value) % EntryChunk::slots);
+    chunks += stride;
+  }
 }
 
 void RowIndex::lay_out_slots() {
@@ -61,7 +83,7 @@ void RowIndex::lay_out_slots() {
   }
   const auto pad = [&] { slots_ += (slots_per_step - slots_ % slots_per_step) % slots_per_step; };
   pad();
-  width_ = slots_;
+  bits_.width = slots_;
   for (const AttributeId attribute : wide_) give_slots(attribute);
   pad();
 }
@@ -76,29 +98,29 @@ std::vector<std::uint32_t> RowIndex::lay_out_words(std::span<const std::uint64_t
   for (std::size_t power = 0; power < rows_by_power.size(); ++power) {
     for (const std::uint32_t row : rows_by_power[power]) {
       if (row_of.size() % 64 == 0) {
-        all_rows_.push_back({0, weights_.size()});
-        weights_.push_back(static_cast<double>(bit_of(power)));
+        all_rows_.push_back({0, bits_.weights.size()});
+        bits_.weights.push_back(static_cast<double>(bit_of(power)));
       }
       all_rows_.back().mask |= bit_of(row_of.size());
       row_of.push_back(row);
     }
-    row_of.resize(weights_.size() * 64);
+    row_of.resize(bits_.weights.size() * 64);
   }
   return row_of;
 }
 
 double RowIndex::orders_in(std::span<const RowBlock> rows) const {
-  return sum_popcounts(rows, weights_.data());
+  return sum_popcounts(rows, bits_.weights.data());
 }
 
 Work RowIndex::add_counts(std::span<const RowBlock> rows, std::span<double> counts) const {
-  add_popcounts(rows, bits_.data(), width_, weights_.data(), counts.data());
-  Work work = rows.size() * (2 + width_ / 14);
+  add_slot_counts(rows, bits_, counts.data());
+  Work work = rows.size() * (2 + bits_.width / 14);
   for (const AttributeId attribute : wide_) {
     double* const first = &counts[first_slots_[attribute]];
     const ValueId* const values = wide_values_[attribute].data();
     for (const RowBlock& block : rows) {
-      const double weight = weights_[block.word];
+      const double weight = bits_.weights[block.word];
       for_each_entry(block, [&](std::size_t entry) {
         first[values[entry]] += weight;
         ++work;
@@ -109,28 +131,42 @@ Work RowIndex::add_counts(std::span<const RowBlock> rows, std::span<double> coun
   return work;
 }
 
-RowSet RowIndex::select(const RowSet& rows, const Condition& condition) const {
-  const AttributeId attribute = condition.attribute;
-  std::vector<std::uint8_t> is_listed;
+RowSet RowIndex::select(const RowSet& rows, AttributeId attribute, std::span<const ValueId> values,
+                        bool listed) const {
+  RowSet selected = rows;
+  const std::uint64_t flip = listed ? 0 : ~std::uint64_t{0};
+  const auto keep = [&](const auto& listed_in) {
+    std::size_t size = 0;
+    for (const RowBlock block : rows) {
+      const std::uint64_t mask = block.mask & (listed_in(block) ^ flip);
+      selected[size] = {mask, block.word};
+      size += mask != 0 ? 1 : 0;
+    }
+    selected.resize(size);
+  };
   if (is_wide(attribute)) {
-    is_listed.resize(domains_[attribute]);
-    for (const ValueId value : condition.values) is_listed[value] = 1;
-  }
-  RowSet selected(rows.size());
-  std::size_t size = 0;
-  for (const RowBlock& block : rows) {
-    std::uint64_t mask = 0;
-    if (is_listed.empty()) {
-      for (const ValueId value : condition.values) mask |= bitsets(block.word, attribute)[value];
-    } else {
+    std::vector<std::uint8_t> is_listed(domains_[attribute]);
+    for (const ValueId value : values) is_listed[value] = 1;
+    keep([&](RowBlock block) {
+      std::uint64_t mask = 0;
       for_each_entry(block, [&](std::size_t entry) {
         mask |= bit_of(entry) * is_listed[wide_values_[attribute][entry]];
       });
-    }
-    selected[size] = {mask & block.mask, block.word};
-    size += (mask & block.mask) != 0 ? 1 : 0;
+      return mask;
+    });
+    return selected;
   }
-  selected.resize(size);
+  const std::uint64_t* const bits = bitsets(0, attribute);
+  const std::size_t width = bits_.width;
+  if (values.size() == 1) {
+    keep([=, value = values[0]](RowBlock block) { return bits[block.word * width + value]; });
+  } else {
+    keep([=](RowBlock block) {
+      std::uint64_t mask = 0;
+      for (const ValueId value : values) mask |= bits[block.word * width + value];
+      return mask;
+    });
+  }
   return selected;
 }
 
@@ -149,7 +185,7 @@ void RowIndex::refine(const Cells& cells, AttributeId attribute, Cells& refined)
   for (std::size_t value = 0; value < domain; ++value) {
     refined.make_room(size + cells.size);
     const std::uint64_t* const bits = bitsets(0, attribute) + value;
-    const std::size_t width = width_;
+    const std::size_t width = bits_.width;
     const RowBlock* const blocks = cells.blocks.data();
     const std::uint64_t* const keys = cells.keys.data();
     RowBlock* const new_blocks = refined.blocks.data();

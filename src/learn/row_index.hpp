@@ -34,7 +34,7 @@ class RowIndex {
   [[nodiscard]] IdRange<AttributeId> ids() const { return IdRange<AttributeId>(domains_.size()); }
   [[nodiscard]] const RowSet& all_rows() const { return all_rows_; }
   /// How many orders each entry of the word stands for.
-  [[nodiscard]] double word_weight(std::size_t word) const { return weights_[word]; }
+  [[nodiscard]] double word_weight(std::size_t word) const { return bits_.weights[word]; }
   [[nodiscard]] double orders_in(std::span<const RowBlock> rows) const;
 
   /// The counts of an attribute's values lie together, from its first slot on.
@@ -46,7 +46,12 @@ class RowIndex {
   /// Adds the orders of each row to the slots of its values, and returns the work done.
   Work add_counts(std::span<const RowBlock> rows, std::span<double> counts) const;
 
-  [[nodiscard]] RowSet select(const RowSet& rows, const Condition& condition) const;
+  /// The rows that have one of the values, or with `listed` false, the others.
+  [[nodiscard]] RowSet select(const RowSet& rows, AttributeId attribute,
+                              std::span<const ValueId> values, bool listed) const;
+  [[nodiscard]] RowSet select(const RowSet& rows, const Condition& condition) const {
+    return select(rows, condition.attribute, condition.values, true);
+  }
   [[nodiscard]] RowSet select(RowSet rows, const When& when) const;
   /// Splits every cell by one more attribute.
   void refine(const Cells& cells, AttributeId attribute, Cells& refined) const;
@@ -60,24 +65,23 @@ class RowIndex {
   void lay_out_slots();
   /// Returns the row of each entry.
   std::vector<std::uint32_t> lay_out_words(std::span<const std::uint64_t> counts);
+  void fill_word(std::size_t word, AttributeId attribute, std::span<const ValueId> values);
   void refine_wide(const Cells& cells, AttributeId attribute, Cells& refined) const;
   [[nodiscard]] bool is_wide(AttributeId attribute) const {
     return domains_[attribute] > max_bitset_values;
   }
   [[nodiscard]] const std::uint64_t* bitsets(std::size_t word, AttributeId attribute) const {
-    return bits_.data() + word * width_ + first_slots_[attribute];
+    return bits_.by_slot.data() + word * bits_.width + first_slots_[attribute];
   }
 
   Domains domains_;
   std::vector<std::size_t> first_slots_;
   std::size_t slots_ = 0;
-  /// The slots below this have bitsets: bits_[word * width_ + slot].
-  std::size_t width_ = 0;
-  std::vector<std::uint64_t> bits_;
+  /// For the attributes that are not wide.
+  SlotBits bits_;
   std::vector<AttributeId> wide_;
   /// For wide attributes only: the value of each entry.
   std::vector<std::vector<ValueId>> wide_values_;
-  std::vector<double> weights_;
   RowSet all_rows_;
 };
 

@@ -47,13 +47,7 @@ class Slide {
     });
     std::vector<Place> earlier;
     std::vector<Place> later;
-    parallel_for(2, [&](std::size_t task) {
-      if (task == 0) {
-        earlier = places_earlier(slack);
-      } else {
-        later = places_later(slack);
-      }
-    });
+    side_by_side([&] { earlier = places_earlier(slack); }, [&] { later = places_later(slack); });
     earlier.insert(earlier.end(), later.begin(), later.end());
     return earlier;
   }

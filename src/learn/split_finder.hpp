@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "learn/row_index.hpp"
+#include "learn/tally_kernel.hpp"
 
 namespace conet::learn {
 

@@ -13,9 +13,12 @@ namespace {
 /// A switch makes the net harder to read, so it must save a few rules' worth.
 constexpr double least_gain = 50;
 constexpr double least_share_to_return = 0.001;
+constexpr double least_share_to_lift = 0.02;
 constexpr std::size_t failures_allowed = 3;
 constexpr std::size_t failed_retries_allowed = 12;
 constexpr std::size_t max_nested_switches = 6;
+/// What the search may spend before it has saved anything.
+constexpr double first_budgets = 0.3;
 /// Saving this share of the bits earns one more budget, twice the share four more, and so on.
 constexpr double earning_share = 0.015;
 
@@ -50,7 +53,8 @@ class SwitchSearch {
   /// Where switches matter, they tend to matter a lot.
   [[nodiscard]] bool is_spent() {
     const double earned = (1 - structure_.bits() / first_bits_) / earning_share;
-    if (earned > 0) budgets_ = std::clamp(1 + earned * earned, budgets_, 1 + options_.overtime);
+    const double budgets = std::min(first_budgets + earned, 1.0) + earned * earned;
+    if (earned > 0) budgets_ = std::clamp(budgets, budgets_, 1 + options_.overtime);
     return meter_.spent() - begin_ >= budgets_ * options_.budget;
   }
 
@@ -225,19 +229,40 @@ class SwitchSearch {
     const std::vector<Switch> hubs = &region == &whole_
                                          ? find_hubs(structure_, regions_.index(), options_.fixed)
                                          : std::vector<Switch>();
-    for (Switch& each : screen(region)) {
-      if (is_spent() || failures == failures_allowed) break;
-      // Once a group is switched, the switch can no longer move above its own parents.
-      for (const Switch& lifted : hubs) {
-        if (lifted.condition.attribute != each.condition.attribute ||
-            lifted.focus.size() > small_group)
-          continue;
-        std::vector<Switch> rivals{each, lifted};
-        rivals.back().condition = each.condition;
-        if (const Switch* const best = best_of(rivals)) each = *best;
+    for (const Switch& each : screen(region)) {
+      const auto lifted = std::find_if(hubs.begin(), hubs.end(), [&](const Switch& hub) {
+        return hub.condition.attribute == each.condition.attribute &&
+               hub.focus.size() <= small_group;
+      });
+      if (!(lifted == hubs.end() ? try_switch(region, each) : try_or_lift(each, *lifted))) {
+        ++failures;
       }
-      if (!try_switch(region, each)) ++failures;
+      if (is_spent() || failures == failures_allowed) break;
     }
+  }
+
+  /// Once a group is switched, the switch can no longer move above its own parents. So a switch
+  /// that does much for its group competes with itself as a hub, which is costly to try.
+  bool try_or_lift(const Switch& screened, Switch lifted) {
+    const Structure start = structure_;
+    const std::size_t regions = regions_.size();
+    const std::deque<Region*> pending = pending_;
+    double group_bits = 0;
+    for (const AttributeId member : lifted.focus) {
+      group_bits += start.bits(member, start.branches[member]);
+    }
+    if (!try_switch(whole_, screened)) return false;
+    const double screened_bits = structure_.bits();
+    if (start.bits() - screened_bits < least_share_to_lift * group_bits) return true;
+    const auto undo = [&] {
+      go_back(start, regions);
+      pending_ = pending;
+    };
+    undo();
+    lifted.condition = screened.condition;
+    if (try_switch(whole_, lifted) && structure_.bits() < screened_bits) return true;
+    undo();
+    return try_switch(whole_, screened);
   }
 
   /// Only what comes after the switch in the order can depend on it.
@@ -292,7 +317,7 @@ class SwitchSearch {
   double first_bits_;
   /// By switch.
   std::vector<std::size_t> retries_;
-  double budgets_ = 1;
+  double budgets_ = first_budgets;
   /// Regions whose order and switches are still to be searched.
   std::deque<Region*> pending_;
 };

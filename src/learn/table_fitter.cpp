@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "learn/tally_kernel.hpp"
+
 namespace conet::learn {
 namespace {
 

@@ -22,9 +22,8 @@ struct TreeGrower::Node {
     std::array<std::unique_ptr<Node>, 2> nodes;
   };
 
-  [[nodiscard]] Condition condition(const Split& test) const {
-    const auto first = options.values.begin() + test.first_value;
-    return {test.attribute, {first, first + test.value_count}};
+  [[nodiscard]] std::span<const ValueId> values_of(const Split& test) const {
+    return std::span(options.values).subspan(test.first_value, test.value_count);
   }
 
   NodeOptions options;
@@ -81,8 +80,8 @@ class TreeGrower::Walk {
   const RowSet& rows_at(Path& path) {
     if (!path.rows) {
       const RowSet& above = rows_at(*path.parent);
-      RowSet listed = index_.select(above, path.above->condition(*path.split));
-      path.rows = path.side == 0 ? std::move(listed) : without(above, listed);
+      path.rows = index_.select(above, path.split->attribute, path.above->values_of(*path.split),
+                                path.side == 0);
       grower_.meter_.add(100 + 3 * above.size());
     }
     return *path.rows;
@@ -167,7 +166,8 @@ class TreeGrower::Walk {
         return copy(*children_of(node, *node.split).nodes[side], below, tree);
       };
       made.tested = node.split->attribute;
-      made.arms.push_back({node.condition(*node.split).values, copy_side(0)});
+      const std::span values = node.values_of(*node.split);
+      made.arms.push_back({{values.begin(), values.end()}, copy_side(0)});
       made.otherwise = copy_side(1);
     } else if (node.lookup != nullptr) {
       // Few lookups end up in a tree, so their lists are counted again and not kept.

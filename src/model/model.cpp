@@ -1,9 +1,11 @@
 #include "conet/model.hpp"
 
 #include "base/fail.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "learn/net_search.hpp"
 #include "model/model_parts.hpp"
-#include "recommend/learn_beside.hpp"
+#include "recommend/recommender_fit.hpp"
 
 namespace conet {
 
@@ -38,13 +40,18 @@ Model::Model(AnyNet net, std::optional<Recommender> recommender, std::optional<C
                                            std::move(catalogue))) {}
 
 Model Model::learn(const Table& history, const LearnOptions& options, const Monitor& monitor) {
-  // Both share one limit on threads, which the search inherits.
-  LearnOptions search = options;
-  search.threads = 0;
+  // The search takes longest, so only it tells the progress.
+  const Monitor silent{.stop = monitor.stop};
   std::optional<CoNet> net;
-  const Recommender recommender = recommend::learn_beside(
-      history, [&] { return net.emplace(learn_net(history, search, monitor)); },
-      {.seed = options.seed, .threads = options.threads}, monitor);
+  std::optional<Recommender> recommender;
+  with_threads(options.threads, [&] {
+    const auto search = learn::NetSearch::start(history, options, monitor);
+    learn::NetSearch::Parents parents;
+    std::unique_ptr<recommend::RecommenderFit> fit;
+    side_by_side([&] { parents = search->find_one_order(); },
+                 [&] { fit = recommend::RecommenderFit::start(history, options.seed, silent); });
+    side_by_side([&] { net = search->finish(); }, [&] { recommender = fit->finish(parents); });
+  });
   return Model(*net, recommender);
 }
 

@@ -127,7 +127,7 @@ void fit_gate(Gate& gate, std::vector<Example>& examples, float prior, Random ra
     scalings[clue] = standardise(examples, clue);
   random.shuffle(examples);
 
-  constexpr std::size_t batch = 128;
+  const std::size_t batch = std::clamp<std::size_t>(examples.size() / 64, 16, 128);
   constexpr std::size_t steps = 400;
   Descent descent;
   std::size_t next = 0;

@@ -68,10 +68,10 @@ Products sample_of(const Products& products, std::uint64_t seed) {
 }
 
 /// Each attribute's parents and children.
-Related neighbours_in(const CoNet& net) {
-  Related neighbours(net.schema().size());
-  for (const AttributeId child : net.schema().ids()) {
-    for (const AttributeId parent : net.table(child).parents) {
+Related neighbours_in(const Related& parents) {
+  Related neighbours(parents.size());
+  for (const AttributeId child : IdRange<AttributeId>(parents.size())) {
+    for (const AttributeId parent : parents[child]) {
       neighbours[child].push_back(parent);
       neighbours[parent].push_back(child);
     }
@@ -81,24 +81,24 @@ Related neighbours_in(const CoNet& net) {
 
 }  // namespace
 
-Related find_related(const Products& products, const CoNet& net, std::uint64_t seed,
+Related find_related(const Products& products, const ValueNumbering& numbering,
+                     const std::vector<std::vector<AttributeId>>& parents, std::uint64_t seed,
                      const Monitor& monitor) {
-  const Schema& schema = net.schema();
   const Products sample = sample_of(products, seed);
-  std::vector<Grouping> groupings(schema.size());
-  parallel_for(schema.size(), [&](std::size_t i) { groupings[i] = group_by(sample.columns[i]); });
+  std::vector<Grouping> groupings(parents.size());
+  parallel_for(parents.size(), [&](std::size_t i) { groupings[i] = group_by(sample.columns[i]); });
   const Grouping one_group = group_by(std::vector<ValueId>(sample.size()));
-  const Related neighbours = neighbours_in(net);
+  const Related neighbours = neighbours_in(parents);
 
-  Related related(schema.size());
-  parallel_for(schema.size(), [&](std::size_t target) {
+  Related related(parents.size());
+  parallel_for(parents.size(), [&](std::size_t target) {
     monitor.throw_if_stopped();
     const std::vector<ValueId>& column = sample.columns[target];
-    std::vector<std::uint64_t> seen(schema.domain_size(static_cast<AttributeId>(target)) + 1);
+    std::vector<std::uint64_t> seen(numbering.domain_size(static_cast<AttributeId>(target)) + 1);
     const float by_chance = agreement(one_group, column, 1, seen);
     // The share of disagreements that knowing the other attribute removes.
-    std::vector<float> gains(schema.size());
-    for (const AttributeId other : schema.ids()) {
+    std::vector<float> gains(parents.size());
+    for (const AttributeId other : numbering.ids()) {
       gains[other] = (agreement(groupings[other], column, by_chance, seen) - by_chance) /
                      std::max(1 - by_chance, 1e-6F);
     }
@@ -108,7 +108,7 @@ Related find_related(const Products& products, const CoNet& net, std::uint64_t s
       gains[other] = std::max(gains[other], least_gain) + 0.05F;
     }
     std::vector<AttributeId>& list = related[target];
-    for (const AttributeId other : schema.ids()) {
+    for (const AttributeId other : numbering.ids()) {
       if (other != target && gains[other] > least_gain) list.push_back(other);
     }
     std::stable_sort(list.begin(), list.end(), [&](AttributeId left, AttributeId right) {

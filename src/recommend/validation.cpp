@@ -14,7 +14,6 @@ namespace {
 
 /// Each batch of questions has its own stream of random numbers, whatever the threads.
 constexpr std::size_t batch_size = 512;
-constexpr std::size_t blend_questions = 24576;
 constexpr std::size_t other_questions = 2048;
 
 }  // namespace
@@ -127,8 +126,8 @@ std::vector<Mixture> Validation::fit_mixtures(const ValueNumbering& numbering,
 }
 
 Blend Validation::fit_blend(const RecommenderParts& parts, std::span<const Mixture> mixtures,
-                            const Monitor& monitor) const {
-  const std::size_t batches = batches_for(blend_questions);
+                            std::size_t questions, const Monitor& monitor) const {
+  const std::size_t batches = batches_for(questions);
   std::vector<Trial> trials(batches * batch_size);
   parallel_for(batches, [&](std::size_t batch) {
     Predictor predictor(parts, mixtures[batch % folds_]);

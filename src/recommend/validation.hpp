@@ -23,7 +23,7 @@ class Validation {
   [[nodiscard]] std::vector<Mixture> fit_mixtures(const ValueNumbering& numbering,
                                                   const std::vector<MixtureCounts>& counts) const;
   [[nodiscard]] Blend fit_blend(const RecommenderParts& parts, std::span<const Mixture> mixtures,
-                                const Monitor& monitor) const;
+                                std::size_t questions, const Monitor& monitor) const;
   [[nodiscard]] Novelty fit_novelty(const RecommenderParts& parts,
                                     std::span<const Mixture> mixtures) const;
 

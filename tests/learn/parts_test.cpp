@@ -9,6 +9,7 @@
 #include "learn/order_search.hpp"
 #include "learn/sample.hpp"
 #include "learn/table_fitter.hpp"
+#include "learn/tally_kernel.hpp"
 #include "support/fixtures.hpp"
 #include "support/sweep_oracle.hpp"
 
