@@ -116,6 +116,12 @@ TEST(Learn, NestedAndOverlappingSwitchesStayConditionallyAcyclic) {
 TEST(Learn, RecoversPlantedCyclicNets) {
   for (const CoNet& planted :
        {generate_co_net({.attributes = 30, .min_parents = 1, .max_parents = 2, .switches = 1}),
+        generate_co_net({.attributes = 30,
+                         .values = 3,
+                         .min_parents = 1,
+                         .max_parents = 2,
+                         .switches = 1,
+                         .seed = 2}),
         flipping_chains(10, 2), flipping_chains(6, 4)}) {
     const Table history = history_of(planted, 20'000);
     const CoNet net = learn_net(history);

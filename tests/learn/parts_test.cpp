@@ -6,6 +6,7 @@
 
 #include "conet/generate.hpp"
 #include "conet/learn.hpp"
+#include "learn/master_switches.hpp"
 #include "learn/order_search.hpp"
 #include "learn/sample.hpp"
 #include "learn/table_fitter.hpp"
@@ -90,6 +91,26 @@ TEST(CountKernel, EverySimdTargetLearnsTheSameNet) {
     const CoNet net = learn_net(history, options);
     on_every_simd_target(
         [&] { EXPECT_TRUE(learn_net(history, options).tables() == net.tables()); });
+  }
+}
+
+TEST(MasterSwitches, AreThePlantedOnes) {
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    const CoNet planted = generate_co_net({.attributes = 20,
+                                           .values = 3,
+                                           .min_parents = 1,
+                                           .max_parents = 2,
+                                           .switches = 1,
+                                           .seed = seed});
+    const Table history = generate_history(planted, {.orders = 3'000, .root_noise = 0.5});
+    const RowIndex index(domains_of(planted.schema()), history.columns, history.counts);
+    std::vector<AttributeId> all;
+    for (const AttributeId attribute : index.ids()) all.push_back(attribute);
+    const Monitor monitor;
+    WorkMeter meter(monitor, 0);
+    const std::vector<AttributeId> masters = find_master_switches(index, all, all, meter);
+    ASSERT_FALSE(masters.empty());
+    EXPECT_TRUE(planted.table(masters.front()).parents.empty()) << seed;
   }
 }
 
