@@ -5,7 +5,7 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -47,6 +47,12 @@ class Measurement:
 def measure(*command: Argument, runs: int = 1, into: Path | None = None) -> Measurement:
     """Times a whole command, keeping the fastest run. Its output is kept, or goes `into` a file."""
     return min((_measure_once(command, into) for _ in range(runs)), key=lambda run: run.seconds)
+
+
+def in_turn(rounds: int, *contestants: Callable[[], Measurement]) -> list[Measurement]:
+    """Each one's fastest run. They take turns, so that a machine's drift falls on all alike."""
+    runs = [[contestant() for contestant in contestants] for _ in range(rounds)]
+    return [min(own, key=lambda run: run.seconds) for own in zip(*runs, strict=True)]
 
 
 def _measure_once(command: Sequence[Argument], into: Path | None) -> Measurement:

@@ -20,6 +20,10 @@ int main(int argc, char** argv) {
     FileSource source(argv[2]);
     bench::keep(nlohmann::json::parse(read_all(source)));
   });
+  const double own_parse = bench::best_seconds(runs, [&] {
+    FileSource source(argv[2]);
+    bench::keep(parse_json(read_all(source)));
+  });
 
   std::string verb = "complete";
   std::vector<char*> words(argv + 1, argv + argc + 1);
@@ -36,5 +40,5 @@ int main(int argc, char** argv) {
     if (status != 0) fail("the command failed");
   });
   posix_spawn_file_actions_destroy(&actions);
-  fmt::print("{{\"parse\": {}, \"command\": {}}}\n", parse, command);
+  fmt::print(R"({{"parse": {}, "own_parse": {}, "command": {}}})", parse, own_parse, command);
 }

@@ -5,7 +5,6 @@ import filecmp
 import io
 import json
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -100,26 +99,6 @@ def first_dropped_term(number: int) -> float:
     return term
 
 
-def separable_net(table: Path) -> Path:
-    """The net without edges: each attribute has its commonest value."""
-    with table.open(newline="") as lines:
-        columns = [(name, Counter(cells)) for name, *cells in zip(*csv.reader(lines), strict=True)]
-    attributes = [
-        {
-            "name": name,
-            "values": list(counts),
-            "parents": [],
-            "rules": [{"best": counts.most_common(1)[0][0]}],
-        }
-        for name, counts in columns
-    ]
-    path = harness.scratch_file("separable.json")
-    path.write_text(
-        json.dumps({"format": "conet", "version": 1, "kind": "co-net", "attributes": attributes})
-    )
-    return path
-
-
 def net_savings(net: Path, table: Path) -> str:
     """The saving by equations 1 and 2, and in brackets as the paper's program counts it."""
     score = harness.conet_json("score", net, table)
@@ -177,8 +156,10 @@ def run() -> str:
         [
             name,
             *(f"{1 - row[index].size / originals[index]:.2%}" for row in [*peers, ours]),
-            net_savings(separable_net(paths[name]), paths[name]),
-            net_savings(harness.data_file(f"renault/{name}.published.json"), paths[name]),
+            *(
+                net_savings(harness.data_file(f"renault/{name}.{kind}.json"), paths[name])
+                for kind in ("separable", "published")
+            ),
         ]
         for index, name in enumerate(RENAULT)
     ]
@@ -195,7 +176,7 @@ decompression is the best of up to five runs. Every archive is restored and comp
 {harness.table(["Milliseconds to compress / decompress", *paths], times)}
 
 The paper's Table 1, as the share of each file that is saved. The last two columns are code lengths,
-not archives: of the net that gives each attribute its commonest value, and of the paper's CO-net.
+not archives: of the paper's separable net and of its CO-net.
 In brackets, L_N also has its first negative term, as in the paper's figures; that is no valid code.
 
 {harness.table(savings_header, savings)}

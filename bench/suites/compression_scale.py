@@ -1,6 +1,7 @@
 """A large table both ways: memory, time and threads."""
 
 import filecmp
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -35,45 +36,50 @@ def write_orders(path: Path, megabytes: int) -> None:
             out.write(lines.tobytes())
 
 
-def round_trip(
-    table: Path, archive: Path, *options: harness.Argument, runs: int = 1
-) -> list[harness.Measurement]:
+def compress(table: Path, threads: int) -> harness.Measurement:
+    words: list[harness.Argument] = [CONET, "compress", "-c", table, "--threads", threads]
+    return harness.measure(*words, into=archive_for(threads))
+
+
+def decompress(table: Path, threads: int) -> harness.Measurement:
     restored = harness.scratch_file("orders.restored")
-    measurements = [
-        harness.measure(CONET, "compress", "-c", table, *options, into=archive, runs=runs),
-        harness.measure(CONET, "decompress", "-c", archive, *options, into=restored, runs=runs),
-    ]
+    words: list[harness.Argument] = [CONET, "decompress", "-c", archive_for(threads)]
+    measured = harness.measure(*words, "--threads", threads, into=restored)
     is_same = filecmp.cmp(table, restored, shallow=False)
     restored.unlink()
     if not is_same:
         raise RuntimeError("the large table did not come back")
-    return measurements
+    return measured
+
+
+def archive_for(threads: int) -> Path:
+    return harness.scratch_file(f"orders{threads}.cnz")
 
 
 def run(megabytes: int = 1000, threaded_megabytes: int = 100) -> str:
     table = harness.scratch_file("orders.csv")
-    archives = [harness.scratch_file(f"orders{threads}.cnz") for threads in (1, 2)]
     write_orders(table, threaded_megabytes)
-    one = round_trip(table, archives[0], "--threads", 1, runs=2)
-    two = round_trip(table, archives[1], "--threads", 2, runs=2)
-    if not filecmp.cmp(archives[0], archives[1], shallow=False):
+    directions = (compress, decompress)
+    threaded = [
+        harness.in_turn(3, partial(direction, table, 1), partial(direction, table, 2))
+        for direction in directions
+    ]
+    if not filecmp.cmp(archive_for(1), archive_for(2), shallow=False):
         raise RuntimeError("the archive depends on the number of threads")
     write_orders(table, megabytes)
-    large = round_trip(table, archives[0])
+    large = [direction(table, 0) for direction in directions]
     table.unlink()
 
     rows = [
         [
-            direction,
+            direction.__name__,
             f"{whole.seconds:.1f}",
             f"{whole.peak_megabytes:.0f}",
             f"{single.seconds:.2f}",
             f"{double.seconds:.2f}",
             f"{single.seconds / double.seconds:.2f}",
         ]
-        for direction, whole, single, double in zip(
-            ("compress", "decompress"), large, one, two, strict=True
-        )
+        for direction, whole, (single, double) in zip(directions, large, threaded, strict=True)
     ]
     header = [
         "",
@@ -86,8 +92,8 @@ def run(megabytes: int = 1000, threaded_megabytes: int = 100) -> str:
     return f"""## Compressing a large table
 
 Synthetic orders with a serial number and {OPTIONS} options, at the default level.
-The {megabytes:,} MB table becomes {archives[0].stat().st_size / 1e6:.1f} MB.
-One and two threads wrote the same bytes; their times are the better of two runs.
+The {megabytes:,} MB table becomes {archive_for(0).stat().st_size / 1e6:.1f} MB.
+One and two threads wrote the same bytes; their times are the best of three runs.
 
 {harness.table(header, rows)}
 """

@@ -1,6 +1,7 @@
 """Description lengths beside the paper's nets, planted cyclic nets, and learning beside pyAgrum."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from bench.harness import (
     Measurement,
     conet_json,
     data_file,
+    in_turn,
     measure,
     scratch_file,
     table,
@@ -29,6 +31,7 @@ learner.learnBN()
 print(time.perf_counter() - start)
 """
 
+PLANTED_SEEDS = 5
 SETTINGS = {
     "separable": ("--tables", "full", "--separable"),
     "full, low": ("--tables", "full", "--effort", "low"),
@@ -41,10 +44,15 @@ SETTINGS = {
 }
 
 
-def _learn(history: Path, *options: Argument, runs: int = 1) -> tuple[Any, Measurement]:
+def _learn(history: Path, *options: Argument) -> tuple[Any, Measurement]:
     model = scratch_file("learnt.json")
-    measured = measure(CONET, "learn", history, "-o", model, *options, runs=runs)
+    measured = measure(CONET, "learn", history, "-o", model, *options)
     return conet_json("score", model, history), measured
+
+
+def _pyagrum(history: Path) -> Measurement:
+    whole = measure(sys.executable, "-c", PYAGRUM, history)
+    return replace(whole, seconds=float(whole.output))
 
 
 def _saving(size: int, history: Path) -> str:
@@ -69,32 +77,32 @@ def _renault_rows(name: str) -> tuple[list[list[object]], list[object]]:
         score, measured = _learn(history, *options)
         add(setting, score, "" if "full" in options else "rule_", f"{measured.seconds:.2f}")
 
-    _, ours = _learn(history, runs=3)
-    peer = min(float(measure(sys.executable, "-c", PYAGRUM, history).output) for _ in range(2))
+    ours, pyagrum = in_turn(5, lambda: _learn(history)[1], lambda: _pyagrum(history))
+    peer = pyagrum.seconds
     race = [f"{ours.seconds:.2f}", f"{peer:.2f}", f"{peer / ours.seconds:.1f}"]
     return rows, [name, *race, f"{ours.peak_megabytes:.0f}"]
 
 
-def _planted_row(values: int, switches: int) -> list[object]:
+def _planted_excesses(values: int, switches: int, seed: int) -> tuple[float, float, float]:
+    """How much longer than the planted net the acyclic and the default one are, and the seconds."""
     net, history = scratch_file("planted.json"), scratch_file("planted.csv")
-    shape = ("--attributes", 30, "--values", values, "--switches", switches)
+    shape = ("--attributes", 30, "--values", values, "--switches", switches, "--seed", seed)
     measure(CONET, "generate", "co-net", *shape, "--min-parents", 1, "--max-parents", 2, "-o", net)
-    orders = ("--orders", 20_000, "--noise", "0.1", "--root-noise", "0.5")
+    orders = ("--orders", 20_000, "--noise", "0.1", "--root-noise", "0.5", "--seed", seed)
     measure(CONET, "generate", "history", "--from", net, *orders, "-o", history)
-    planted = conet_json("score", net, history)
+    planted = conet_json("score", net, history)["rule_bytes"]
     acyclic, _ = _learn(history, "--acyclic")
     cyclic, measured = _learn(history)
-    net_class = conet_json("check", scratch_file("learnt.json"))
-    return [
-        values,
-        switches,
-        f"{planted['rule_bytes']:,}",
-        f"{acyclic['rule_bytes'] / planted['rule_bytes'] - 1:+.2%}",
-        f"{cyclic['rule_bytes'] / planted['rule_bytes'] - 1:+.2%}",
-        f"{cyclic['bytes'] / planted['bytes'] - 1:+.2%}",
-        net_class["class"],
-        f"{measured.seconds:.2f}",
-    ]
+    if conet_json("check", scratch_file("learnt.json"))["class"] != "conditionally-acyclic":
+        raise RuntimeError("the net learnt from a cyclic one is of another class")
+    return acyclic["rule_bytes"] / planted - 1, cyclic["rule_bytes"] / planted - 1, measured.seconds
+
+
+def _planted_row(values: int, switches: int) -> list[object]:
+    results = [_planted_excesses(values, switches, seed) for seed in range(PLANTED_SEEDS)]
+    acyclic, cyclic, seconds = zip(*results, strict=True)
+    spans = [f"{min(each):+.2%} to {max(each):+.2%}" for each in (acyclic, cyclic)]
+    return [values, switches, *spans, f"{max(seconds):.1f}"]
 
 
 def _cpnetlearn() -> str:
@@ -112,7 +120,6 @@ def _cpnetlearn() -> str:
 def run() -> str:
     results = [_renault_rows(name) for name in RENAULT]
     lengths = ["File", "Net", "L(H)", "L(D given H)", "Bytes", "Saving", "Code length", "Seconds"]
-    planted = ["Values", "Switches", "Planted, bytes", "Acyclic", "Default"]
     return "\n\n".join(
         [
             "## Learning",
@@ -125,17 +132,18 @@ def run() -> str:
             table(lengths, [row for rows, _ in results for row in rows]),
             "A whole default `conet learn`, from start to exit and with its recommender, beside "
             "pyAgrum's BIC hill climbing, from opening the file to its network. Both use their "
-            "default threads.",
+            "default threads, and each time is the best of five.",
             table(
                 ["File", "conet, s", "pyAgrum, s", "Times as fast", "conet's peak, MB"],
                 [race for _, race in results],
             ),
             _cpnetlearn(),
             "Planted cyclic nets of 30 attributes, learnt from 20,000 synthetic orders with 10% "
-            "noise. The learnt nets' lengths are relative to the planted one's.",
+            f"noise, {PLANTED_SEEDS} seeds of each shape. The learnt nets' lengths, in the rule "
+            "code, are relative to the planted one's. Every default net is conditionally acyclic.",
             table(
-                [*planted, "Default, by equation 1", "Class", "Seconds"],
-                [_planted_row(*shape) for shape in ((2, 1), (3, 1), (2, 3))],
+                ["Values", "Switches", "Acyclic", "Default", "Seconds, at most"],
+                [_planted_row(*shape) for shape in ((2, 1), (3, 1), (2, 3), (3, 3))],
             ),
         ]
     )

@@ -3,9 +3,10 @@
 import os
 import random
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from bench.harness import CONET, Argument, Measurement, measure, scratch_file, table
+from bench.harness import CONET, Argument, Measurement, in_turn, measure, scratch_file, table
 
 DISCARD = Path(os.devnull)
 MODEL = scratch_file("scale.json")
@@ -46,8 +47,8 @@ def half_open(source: Path) -> Path:
     )
 
 
-def learn(path: Path, threads: int = 0, runs: int = 1) -> Measurement:
-    return measure(CONET, "learn", path, "-o", MODEL, "--threads", threads, runs=runs)
+def learn(path: Path, threads: int = 0) -> Measurement:
+    return measure(CONET, "learn", path, "-o", MODEL, "--threads", threads)
 
 
 def size_row(label: str, path: Path) -> tuple[list[str], float]:
@@ -59,17 +60,17 @@ def size_row(label: str, path: Path) -> tuple[list[str], float]:
 
 
 def thread_rows(million: Path) -> list[list[str]]:
-    def complete(queries: Path, method: str, runs: int) -> Callable[[int], Measurement]:
+    def complete(queries: Path, method: str) -> Callable[[int], Measurement]:
         words: list[Argument] = [CONET, "complete", MODEL, "--input", queries, "--method", method]
-        return lambda threads: measure(*words, "--threads", threads, runs=runs, into=DISCARD)
+        return lambda threads: measure(*words, "--threads", threads, into=DISCARD)
 
     rows = []
     for label, work in {
-        "`learn`, a million rows": lambda threads: learn(million, threads, runs=2),
-        "`complete --input`, 30,000 rows": complete(half_open(history(30_000)), "best", 2),
-        "With `--method sweep`, a million rows": complete(half_open(million), "sweep", 3),
+        "`learn`, a million rows": partial(learn, million),
+        "`complete --input`, 30,000 rows": complete(half_open(history(30_000)), "best"),
+        "With `--method sweep`, a million rows": complete(half_open(million), "sweep"),
     }.items():
-        one, two = work(1), work(2)
+        one, two = in_turn(3, partial(work, 1), partial(work, 2))
         speed_up = f"{one.seconds / two.seconds:.2f}×"
         rows.append(
             [

@@ -30,17 +30,11 @@ def one_command() -> str:
     catalogue = data_file("renault/big.constraints.xml")
     measure(CONET, "learn", data_file("renault/big.csv"), "--constraints", catalogue, "-o", model)
     time = native("startup", CONET, model, "v1=2", "v2=1")
-    return table(
-        ["Model file, MB", "Parsing it, ms", "`conet complete`, ms", "Ratio"],
-        [
-            [
-                f"{model.stat().st_size / 1e6:.2f}",
-                f"{1e3 * time['parse']:.1f}",
-                f"{1e3 * time['command']:.1f}",
-                f"{time['command'] / time['parse']:.1f}×",
-            ]
-        ],
-    )
+    cells = [f"{model.stat().st_size / 1e6:.2f}", f"{1e3 * time['command']:.1f}"]
+    for parser in ("parse", "own_parse"):
+        cells += [f"{1e3 * time[parser]:.1f}", f"{time['command'] / time[parser]:.1f}×"]
+    header = ["Model file, MB", "`conet complete`, ms", "nlohmann/json, ms", "Ratio"]
+    return table([*header, "conet's parser, ms", "Ratio"], [cells])
 
 
 def run() -> str:
@@ -59,7 +53,8 @@ parents does not allow. `memcpy` copies the same rows, at two bytes a cell.
 {table(header, rows)}
 
 One whole command, from start to exit, on Renault big with its catalogue. Beside it, only reading
-the same file and parsing it with nlohmann/json inside a running program. Each is the best of 30.
+the same file and parsing it inside a running program: with nlohmann/json, and with conet's own
+parser, which is built on Boost.JSON. Each is the best of 30.
 
 {one_command()}
 """
