@@ -1,6 +1,7 @@
 #include "recommend/recommender_fit.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -140,25 +141,30 @@ class Fitting final : public RecommenderFit {
   }
 
  private:
-  void improve(MixtureTrainer& trainer, std::span<const float> weights, std::size_t passes) const {
+  /// Pass by pass, so that a core which comes free late still gets its share. The trainers are
+  /// dealt evenly to the sets of `weights`.
+  void improve(std::span<const std::vector<float>> weights, std::size_t passes) {
     for (std::size_t pass = 0; pass < passes; ++pass) {
-      monitor_.throw_if_stopped();
-      trainer.improve(weights);
+      parallel_for(trainers_.size(), [&](std::size_t i) {
+        monitor_.throw_if_stopped();
+        trainers_[i].improve(weights[i * weights.size() / trainers_.size()]);
+      });
     }
   }
 
   void train_folds() {
+    std::vector<std::vector<float>> weights(plan_.folds);
+    for (std::size_t fold = 0; fold < plan_.folds; ++fold) {
+      weights[fold] = training_weights(validation_.training_orders(fold));
+    }
     parallel_for(trainers_.size(), [&](std::size_t i) {
-      const std::vector<float> weights =
-          training_weights(validation_.training_orders(i / plan_.mixtures_per_fold));
-      trainers_[i].scatter(weights, Random(seed_, i));
-      improve(trainers_[i], weights, plan_.passes);
+      trainers_[i].scatter(weights[i / plan_.mixtures_per_fold], Random(seed_, i));
     });
+    improve(weights, plan_.passes);
   }
 
   Mixture train_on_all_orders() {
-    const std::vector<float> weights = training_weights(parts_.index.products().orders);
-    parallel_for(trainers_.size(), [&](std::size_t i) { improve(trainers_[i], weights, 2); });
+    improve(std::array{training_weights(parts_.index.products().orders)}, 2);
     MixtureCounts counts = MixtureTrainer::gather(trainers_);
     if (!mixtures_.empty()) {
       counts.smoothing = mixtures_[0].counts().smoothing;
