@@ -64,12 +64,13 @@ def thread_rows(million: Path) -> list[list[str]]:
         words: list[Argument] = [CONET, "complete", MODEL, "--input", queries, "--method", method]
         return lambda threads: measure(*words, "--threads", threads, into=DISCARD)
 
-    rows = []
-    for label, work in {
+    works: dict[str, Callable[[int], Measurement]] = {
         "`learn`, a million rows": partial(learn, million),
         "`complete --input`, 30,000 rows": complete(half_open(history(30_000)), "best"),
         "With `--method sweep`, a million rows": complete(half_open(million), "sweep"),
-    }.items():
+    }
+    rows = []
+    for label, work in works.items():
         one, two = in_turn(3, partial(work, 1), partial(work, 2))
         speed_up = f"{one.seconds / two.seconds:.2f}×"
         rows.append(
