@@ -117,25 +117,27 @@ class Fitting final : public RecommenderFit {
         trainers_(plan_.folds * plan_.mixtures_per_fold,
                   MixtureTrainer(parts_.numbering, training_, plan_.components)) {
     train_folds();
-    if (validation_.is_empty()) return;
-    std::vector<MixtureCounts> counts;
-    for (std::size_t first = 0; first < trainers_.size(); first += plan_.mixtures_per_fold) {
-      counts.push_back(MixtureTrainer::gather({&trainers_[first], plan_.mixtures_per_fold}));
+    if (!validation_.is_empty()) {
+      std::vector<MixtureCounts> counts;
+      for (std::size_t first = 0; first < trainers_.size(); first += plan_.mixtures_per_fold) {
+        counts.push_back(MixtureTrainer::gather({&trainers_[first], plan_.mixtures_per_fold}));
+      }
+      mixtures_ = validation_.fit_mixtures(parts_.numbering, counts);
+      parts_.novelty = validation_.fit_novelty(parts_, mixtures_);
     }
-    mixtures_ = validation_.fit_mixtures(parts_.numbering, counts);
+    monitor_.report(stage, 0.6);
+    parts_.mixture = train_on_all_orders();
+    by_weight_ = sorted_by_weight(parts_);
   }
 
   Recommender finish(const std::vector<std::vector<AttributeId>>& parents) override {
-    monitor_.report(stage, 0.6);
+    monitor_.report(stage, 0.7);
     parts_.related =
         find_related(parts_.index.products(), parts_.numbering, parents, seed_, monitor_);
     if (!validation_.is_empty()) {
       parts_.blend = validation_.fit_blend(parts_, mixtures_, plan_.blend_questions, monitor_);
-      parts_.novelty = validation_.fit_novelty(parts_, mixtures_);
     }
-    monitor_.report(stage, 0.9);
-    parts_.mixture = train_on_all_orders();
-    parts_.index = ProductIndex(parts_.numbering, sorted_by_weight(parts_));
+    parts_.index = ProductIndex(parts_.numbering, std::move(by_weight_));
     monitor_.report(stage, 1);
     return Recommender(std::make_shared<const RecommenderParts>(std::move(parts_)));
   }
@@ -183,6 +185,8 @@ class Fitting final : public RecommenderFit {
   std::vector<MixtureTrainer> trainers_;
   /// By fold; none if no order is held out.
   std::vector<Mixture> mixtures_;
+  /// The index takes this order last, since the validation knows products by their place.
+  Products by_weight_;
 };
 
 }  // namespace

@@ -10,7 +10,8 @@ namespace conet::recommend {
 
 class RecommenderFit {
  public:
-  /// Fits the mixtures. `monitor` must outlive the result. Its threads are the caller's to limit.
+  /// Fits all but the gate. `monitor` must outlive the result. Its threads are the caller's to
+  /// limit.
   static std::unique_ptr<RecommenderFit> start(const Table& history, std::uint64_t seed,
                                                const Monitor& monitor);
   virtual ~RecommenderFit() = default;
