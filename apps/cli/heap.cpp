@@ -20,7 +20,10 @@ void prepare_heap() {
   // Growing the heap touches next to none of it. Without `volatile`, the compiler drops the calls.
   void* volatile block = std::malloc(reserve);
   const std::size_t gap = -reinterpret_cast<std::uintptr_t>(end) % huge_page;
-  if (block != nullptr) madvise(end + gap, reserve - huge_page, MADV_HUGEPAGE);
+  // A virtual machine can take milliseconds to find a huge page, which only a quick command
+  // regains.
+  constexpr std::size_t quick_heap = 4 * huge_page;
+  if (block != nullptr) madvise(end + gap, quick_heap, MADV_HUGEPAGE);
   std::free(block);
   // The stretch before the first huge page stays unused.
   [[maybe_unused]] static void* volatile const skipped = std::malloc(gap);
