@@ -99,6 +99,12 @@ def first_dropped_term(number: int) -> float:
     return term
 
 
+def separable_net(table: Path) -> Path:
+    path = harness.scratch_file("separable.json")
+    harness.measure(CONET, "learn", table, "--separable", "--tables", "full", "-o", path)
+    return path
+
+
 def net_savings(net: Path, table: Path) -> str:
     """The saving by equations 1 and 2, and in brackets as the paper's program counts it."""
     score = harness.conet_json("score", net, table)
@@ -156,10 +162,8 @@ def run() -> str:
         [
             name,
             *(f"{1 - row[index].size / originals[index]:.2%}" for row in [*peers, ours]),
-            *(
-                net_savings(harness.data_file(f"renault/{name}.{kind}.json"), paths[name])
-                for kind in ("separable", "published")
-            ),
+            net_savings(separable_net(paths[name]), paths[name]),
+            net_savings(harness.data_file(f"renault/{name}.published.json"), paths[name]),
         ]
         for index, name in enumerate(RENAULT)
     ]
@@ -176,7 +180,7 @@ decompression is the best of up to five runs. Every archive is restored and comp
 {harness.table(["Milliseconds to compress / decompress", *paths], times)}
 
 The paper's Table 1, as the share of each file that is saved. The last two columns are code lengths,
-not archives: of the paper's separable net and of its CO-net.
+not archives: of conet's separable net, and of the paper's CO-net.
 In brackets, L_N also has its first negative term, as in the paper's figures; that is no valid code.
 
 {harness.table(savings_header, savings)}
