@@ -111,7 +111,7 @@ def net_savings(net: Path, table: Path) -> str:
     codes = csv.reader(io.StringIO(harness.measure(CONET, "encode", net, table).output.decode()))
     next(codes)
     attributes = json.loads(net.read_text())["attributes"]
-    numbers = [len(attributes), *(len(attribute["parents"]) for attribute in attributes)]
+    numbers = [len(attributes), *(len(attribute.get("parents", [])) for attribute in attributes)]
     numbers += [sum(cell != "" for cell in code) for code in codes]
     printed_bits = score["model_bits"] + score["data_bits"] + sum(map(first_dropped_term, numbers))
     size = table.stat().st_size
