@@ -15,7 +15,6 @@ DATA = Path(os.environ.get("CONET_DATA", ROOT.parent / "shared" / "data"))
 BUILD = ROOT / "build" / "release"
 CONET = BUILD / "conet"
 SCRATCH = ROOT / "build" / "bench"
-PLOTS = ROOT / "docs" / "images"
 RENAULT = ("small", "medium", "big")
 
 Argument = str | int | Path

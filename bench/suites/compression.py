@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import harness
+from bench import harness, plots
 from bench.harness import CONET, RENAULT, Argument
 
 TABLES = {name: f"renault/{name}.csv" for name in RENAULT} | {
@@ -158,6 +158,10 @@ def run() -> str:
         ]
         for name, row in results.items()
     ]
+    relative_sizes = {
+        name: [theirs.size / mine.size for theirs, mine in zip(results[name], ours, strict=True)]
+        for name in ("conet", "7z PPMd", "bzip2 -9", "zpaq -m5", "xz -9e")
+    }
     savings = [
         [
             name,
@@ -174,6 +178,8 @@ Whole commands with their default threads, and whole archives. Compression is ti
 decompression is the best of up to five runs. Every archive is restored and compared with its file.
 
 {harness.table(["conet at its default level", *paths], summary)}
+
+{plots.bars("archive_sizes", "Archive size, as a multiple of conet's", [*paths], relative_sizes)}
 
 {harness.table(["Bytes", *paths], sizes)}
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from bench import harness
+from bench import harness, plots
 from bench.peers import bayesian_network
 from bench.peers.nearest_neighbours import Integers, NearestNeighbours
 
@@ -138,6 +138,21 @@ def accuracy_tables(results: Sequence[Result]) -> list[str]:
     return [steps, halves]
 
 
+def accuracy_plot(results: Sequence[Result]) -> str:
+    methods = {
+        "conet": "best",
+        "Neighbours": "neighbours",
+        "Sweep": "sweep",
+        "Commonest": "commonest",
+    }
+    errors = {
+        label: [100 * result.of(method, "step_error") for result in results]
+        for label, method in methods.items()
+    }
+    names = [result.split.name for result in results]
+    return plots.bars("step_errors", "Step error, %", names, errors)
+
+
 def speed_row(result: Result) -> list[str]:
     split = result.split
     coded = []
@@ -224,6 +239,7 @@ def run() -> str:
             "measures. All methods get the same random orders of each row's attributes: "
             f"{DRAWS} orders, or one after {FEW_ROWS} rows. "
             "Among nearest neighbours, all ties vote, and a completion copies the best seller.",
+            accuracy_plot(whole),
             *accuracy_tables(whole + few),
             "Each timed recommendation is for one attribute, from scratch, on one thread, after "
             "any number of choices. The neighbours search merged rows, stored by column; tuned, "
