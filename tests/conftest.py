@@ -60,3 +60,8 @@ def bike_model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bikes")
     Program(folder)("learn", ROOT / "examples" / "bikes" / "orders.csv", "-o", "model.json")
     return folder / "model.json"
+
+
+@pytest.fixture(scope="session")
+def conet_path():
+    return Program.path

@@ -1,4 +1,5 @@
 // Plays seeded sequences of calls on small products, and checks every answer against brute force.
+#include "codec/tables.hpp"
 #include "conet/archive.hpp"
 #include "conet/batch.hpp"
 #include "conet/configuration.hpp"
@@ -53,14 +54,9 @@ class Player {
   }
 
   std::string through_an_archive(const std::string& bytes) {
-    MemorySource plain(bytes);
-    StringSink packed;
-    compress(plain, packed);
-    MemorySource archive(packed.text);
-    StringSink unpacked;
-    decompress(archive, unpacked);
-    EXPECT_EQ(unpacked.text, bytes);
-    return unpacked.text;
+    std::string restored = test::unpacked(test::packed(bytes));
+    EXPECT_EQ(restored, bytes);
+    return restored;
   }
 
   void learn() {

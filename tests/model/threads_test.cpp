@@ -1,6 +1,7 @@
 // The same results at any thread count. These are also the tests that the thread sanitizer runs.
 #include <thread>
 
+#include "codec/tables.hpp"
 #include "conet/archive.hpp"
 #include "conet/batch.hpp"
 #include "conet/configuration.hpp"
@@ -76,18 +77,9 @@ TEST(Threads, ShareOneModel) {
 }
 
 TEST(Threads, CompressingGivesTheSameArchive) {
-  const auto archive = [](unsigned threads) {
-    MemorySource source(orders());
-    StringSink sink;
-    compress(source, sink, {.threads = threads});
-    return sink.text;
-  };
-  const std::string packed = archive(3);
-  EXPECT_EQ(packed, archive(1));
-  MemorySource source(packed);
-  StringSink sink;
-  decompress(source, sink);
-  EXPECT_EQ(sink.text, orders());
+  const std::string archive = test::packed(orders(), {.threads = 3});
+  EXPECT_EQ(archive, test::packed(orders(), {.threads = 1}));
+  EXPECT_EQ(test::unpacked(archive), orders());
 }
 
 }  // namespace

@@ -3,8 +3,10 @@
 #include <numeric>
 #include <set>
 
+#include "catalogue/helpers.hpp"
 #include "conet/feasibility.hpp"
 #include "histories.hpp"
+#include "support/sweep_oracle.hpp"
 
 namespace {
 thread_local std::size_t allocations = 0;
@@ -31,14 +33,6 @@ namespace {
 
 using namespace test;
 using ::testing::ElementsAre;
-
-Catalogue catalogue_of(const SchemaPtr& schema, std::string_view rules, bool with_diagram = true) {
-  MemorySource source(rules);
-  const std::array<Source*, 1> files{&source};
-  CatalogueOptions options;
-  if (!with_diagram) options.memory_bytes = 0;
-  return Catalogue::compile(schema, files, options);
-}
 
 class Cars : public ::testing::Test {
  protected:
@@ -102,7 +96,7 @@ TEST_F(Cars, WrongIdsAndSizesAreRefused) {
   EXPECT_THAT([&] { advisor.set_choices(Row(4, ValueId{2})); }, fails_with("attribute lacks"));
   EXPECT_THAT([&] { advisor.probabilities(AttributeId{0}, {}); }, fails_with("do not fit"));
   EXPECT_THAT([&] { std::ignore = advisor.top_products(10'001); }, fails_with("at most"));
-  const Catalogue other = catalogue_of(numbered_schema({2, 2}), "x0 = v0 -> x1 = v1");
+  const Catalogue other = catalogue_of(numbered_schema({2, 2}), {"x0 = v0 -> x1 = v1"});
   EXPECT_THAT([&] { Advisor(recommender_of(history), &other); }, fails_with("another model"));
 }
 
@@ -134,7 +128,7 @@ TEST(Advisor, QueriesDoNotAllocate) {
   Random random(4);
   const SchemaPtr schema = numbered_schema({3, 40, 2, 2, 5, 3, 3, 4});
   const Recommender recommender = recommender_of(clustered_history(random, schema, 300));
-  const Catalogue catalogue = catalogue_of(schema, "x0 = v0 -> x2 = v1\nx4 = v1 -> x3 = v0");
+  const Catalogue catalogue = catalogue_of(schema, {"x0 = v0 -> x2 = v1\nx4 = v1 -> x3 = v0"});
   for (const Catalogue* constraints : {&catalogue, static_cast<const Catalogue*>(nullptr)}) {
     Advisor advisor(recommender, constraints);
     std::vector<double> chances(40);
@@ -158,7 +152,7 @@ TEST(Advisor, LikelihoodsAddUp) {
   for (int query = 0; query < 20; ++query) {
     const Row row = random_row(random, *schema, 0.7);
     double sum = 0;
-    for (const Row& product : completions_of(row, *schema))
+    for (const Row& product : oracle::extensions(*schema, row))
       sum += std::exp(advisor.log_likelihood(product));
     EXPECT_NEAR(std::log(sum), advisor.log_likelihood(row), 1e-3);
   }
@@ -213,7 +207,7 @@ TEST(Advisor, TopProductsCoverAllCompletions) {
   for (int query = 0; query < 60; ++query) {
     const Row choices = random_row(random, *schema, 0.6);
     advisor.set_choices(choices);
-    const std::vector<Row> all = completions_of(choices, *schema);
+    const std::vector<Row> all = oracle::extensions(*schema, choices);
     expect_top_products(advisor, {all.begin(), all.end()});
   }
   EXPECT_THAT(advisor.top_products(0), ElementsAre());
@@ -235,7 +229,7 @@ bool obeys_rules(const Row& row, const Schema& schema) {
 }
 
 std::vector<Row> buildable_completions(const Row& choices, const Schema& schema) {
-  std::vector<Row> rows = completions_of(choices, schema);
+  std::vector<Row> rows = oracle::extensions(schema, choices);
   std::erase_if(rows, [&](const Row& row) { return !obeys_rules(row, schema); });
   return rows;
 }
@@ -257,7 +251,8 @@ TEST(Advisor, AgreesWithBruteForceUnderACatalogue) {
   for (const bool with_diagram : {true, false}) {
     Random random(7);
     const SchemaPtr base = numbered_schema({3, 3, 2, 3});
-    const Catalogue catalogue = catalogue_of(base, rules, with_diagram);
+    const Catalogue catalogue =
+        catalogue_of(base, {std::string(rules)}, with_diagram ? CatalogueOptions() : solver_only);
     ASSERT_EQ(catalogue.has_diagram(), with_diagram);
     const Schema& schema = catalogue.schema();
     Advisor advisor(recommender_of(clustered_history(random, base, 100)), &catalogue);
@@ -279,7 +274,7 @@ TEST(Advisor, AgreesWithBruteForceUnderACatalogue) {
 TEST(Advisor, ACatalogueNeverDisplacesAValidFavourite) {
   Random random(8);
   const SchemaPtr base = numbered_schema({3, 3, 2, 3});
-  const Catalogue catalogue = catalogue_of(base, rules);
+  const Catalogue catalogue = catalogue_of(base, {std::string(rules)});
   const Recommender recommender = recommender_of(clustered_history(random, base, 100));
   Advisor free(recommender);
   Advisor constrained(recommender, &catalogue);

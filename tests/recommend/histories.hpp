@@ -52,20 +52,6 @@ inline std::vector<double> probabilities_of(Advisor& advisor, AttributeId attrib
   return chances;
 }
 
-/// Every complete row that keeps the values of `row`.
-inline std::vector<Row> completions_of(const Row& row, const Schema& schema) {
-  const auto open = std::find(row.begin(), row.end(), open_value);
-  if (open == row.end()) return {row};
-  const auto attribute = static_cast<AttributeId>(open - row.begin());
-  std::vector<Row> all;
-  Row longer = row;
-  for (const ValueId value : schema.value_ids(attribute)) {
-    longer[attribute] = value;
-    for (Row& completion : completions_of(longer, schema)) all.push_back(std::move(completion));
-  }
-  return all;
-}
-
 /// Runs `check` with each SIMD target that this processor has as the best one allowed.
 template <typename Check>
 void on_every_target(const Check& check) {

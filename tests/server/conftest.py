@@ -4,7 +4,6 @@ import contextlib
 import csv
 import http.client
 import json
-import os
 import shutil
 import socket
 import subprocess
@@ -112,11 +111,6 @@ def running(program, model, *options):
             assert process.wait(PATIENCE) == 0, process.stderr.read()
         finally:
             process.kill()
-
-
-@pytest.fixture(scope="session")
-def conet_path(root):
-    return os.environ.get("CONET_PROGRAM", root / "build" / "release" / "conet")
 
 
 @pytest.fixture
