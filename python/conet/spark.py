@@ -97,7 +97,8 @@ def learn(
     """As conet.learn(). Past `max_rows` distinct orders, it learns from a sample of that size."""
     max_rows, quantity = whole("max_rows", max_rows), _quantity(orders, count)
     left_out = _find(orders, ignore) | _find(orders, () if count is None else count)
-    judged = [name for name in orders.columns if name not in left_out | _find(orders, keep)]
+    exempt = left_out | _find(orders, keep)
+    judged = [name for name in orders.columns if name not in exempt]
     for name in _identifiers(orders, judged, quantity):
         note_identifier(name)
         left_out.add(name)
