@@ -105,8 +105,9 @@ class FrameBatch {
   Failures run(std::size_t max_reasons, nb::handle progress) {
     return watched(progress, [&](const Monitor& monitor) {
       Failures failures{run_blocks(monitor), {}};
+      BatchWorker worker(model_, options_);
       for (const std::size_t row : failures.first) {
-        if (failures.second.size() < max_reasons) failures.second.push_back(explain(row));
+        if (failures.second.size() < max_reasons) failures.second.push_back(explain(row, worker));
       }
       return failures;
     });
@@ -205,7 +206,7 @@ class FrameBatch {
     });
   }
 
-  [[nodiscard]] std::string explain(std::size_t row) const {
+  [[nodiscard]] std::string explain(std::size_t row, BatchWorker& worker) const {
     for (const Column& column : columns_) {
       if (skips_unknown_ || !column.input || !column.input->unknown) continue;
       const InputColumn& input = *column.input;
@@ -216,7 +217,7 @@ class FrameBatch {
     }
     Table table(schema_);
     read_block(row, 1, table);
-    return explain_failure(model_, table.row(0), options_);
+    return worker.explain_failure(table.row(0));
   }
 
   Model model_;

@@ -80,7 +80,7 @@ File load(Source& source) {
   MemorySource bytes(file.bytes, source.name());
   file.document.text = read_text(bytes);
   file.format = format_of(file.document);
-  if (file.format != Format::table) file.bytes = {};
+  if (file.format != Format::table) std::string().swap(file.bytes);
   return file;
 }
 

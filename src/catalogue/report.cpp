@@ -51,7 +51,9 @@ void warn_of_hidden_names(const CatalogueData& data, CatalogueReport& report) {
 
 CatalogueReport::Rows count_rows(const Catalogue& catalogue, const Table& history,
                                  const Monitor& monitor) {
-  const Table distinct = catalogue.has_diagram() ? history : merge_rows(history);
+  std::optional<Table> merged;
+  if (!catalogue.has_diagram()) merged = merge_rows(history);
+  const Table& distinct = merged ? *merged : history;
   Feasibility feasibility(catalogue);
   CatalogueReport::Rows rows{.total = history.orders()};
   Row row(history.schema->size());

@@ -33,8 +33,9 @@ std::vector<Choice> suspects_of(const RecommenderParts& parts, RowView choices,
 
 std::vector<Influence> find_influences(ValueOdds& values, RowView choices, Choice wanted) {
   const auto chances_given = [&](RowView row) { return values.of(row, wanted.attribute); };
-  const double probability = chances_given(choices)[wanted.value];
-  const bool is_likeliest = likeliest_of(chances_given(choices)) == wanted.value;
+  const std::span<const double> with_all = chances_given(choices);
+  const double probability = with_all[wanted.value];
+  const bool is_likeliest = likeliest_of(with_all) == wanted.value;
   const auto still_holds = [&](std::span<const double> chances) {
     return chances[wanted.value] >= (1 - noticeable) * probability &&
            (!is_likeliest || likeliest_of(chances) == wanted.value);

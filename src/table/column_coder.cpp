@@ -25,8 +25,8 @@ std::string describe_merges(const std::string& name,
   constexpr std::size_t listed = 3;
   std::vector<std::string> merges;
   for (const auto& [key, variants] : values) {
+    const std::string_view kept = commonest(variants);
     for (const auto& [text, orders] : variants) {
-      const std::string_view kept = commonest(variants);
       if (text != kept) merges.push_back(quote(text) + " as " + quote(kept));
     }
   }

@@ -24,10 +24,12 @@ ExitStatus run(const Arguments& arguments, Console& console) {
   const Model model = Model::load(arguments.model);
   const std::string name = format_name(arguments);
   const ShowFormat format = parse_show_format(name);
-  std::string text = arguments.swaps ? show_swaps(model, format) : show(model, format);
-  if (console.wants_json()) {
-    const bool shows_rules = format == ShowFormat::text && !arguments.swaps;
-    text = dump_json(shows_rules ? model_summary(model) : Json{{name, text}}) + "\n";
+  std::string text;
+  if (console.wants_json() && format == ShowFormat::text && !arguments.swaps) {
+    text = dump_json(model_summary(model)) + "\n";
+  } else {
+    text = arguments.swaps ? show_swaps(model, format) : show(model, format);
+    if (console.wants_json()) text = dump_json(Json{{name, text}}) + "\n";
   }
   console.print(text, arguments.output);
   return ExitStatus::answer;
