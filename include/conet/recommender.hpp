@@ -20,7 +20,6 @@
 namespace conet {
 
 class Catalogue;
-class Feasibility;
 struct RecommenderParts;
 
 struct RecommenderOptions {
@@ -37,8 +36,6 @@ class Recommender {
                            const RecommenderOptions& options = {}, const Monitor& monitor = {});
 
   [[nodiscard]] const Schema& schema() const;
-  /// How many distinct past products the model holds, and so reveals.
-  [[nodiscard]] std::size_t stored_products() const;
 
   /// For the library's own use.
   explicit Recommender(std::shared_ptr<const RecommenderParts> parts) : parts_(std::move(parts)) {}
@@ -87,9 +84,6 @@ class Advisor {
   void retract(AttributeId attribute);
   /// `row` may stop before the catalogue's hidden attributes, which are then open.
   void set_choices(RowView row);
-
-  /// Null without a catalogue. The caller may use it between the advisor's calls.
-  [[nodiscard]] Feasibility* feasibility();
 
   /// Writes one probability per value of `attribute`, given the choices of the other attributes.
   /// Exactly the values that the catalogue rules out get zero. If false, all do.

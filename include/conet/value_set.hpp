@@ -34,12 +34,6 @@ class ValueSet {
     for (const std::uint64_t word : words(attribute)) total += std::popcount(word);
     return total;
   }
-  /// The attribute's value if it has exactly one, as when it is forced; otherwise open_value.
-  [[nodiscard]] ValueId only_value(AttributeId attribute) const {
-    ValueId only = open_value;
-    if (count(attribute) == 1) for_each(attribute, [&](ValueId value) { only = value; });
-    return only;
-  }
   /// In order of id.
   template <typename Visit>
   void for_each(AttributeId attribute, const Visit& visit) const {

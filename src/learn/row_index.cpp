@@ -156,7 +156,7 @@ RowSet RowIndex::select(const RowSet& rows, AttributeId attribute, std::span<con
     });
     return selected;
   }
-  const std::uint64_t* const bits = bitsets(0, attribute);
+  const std::uint64_t* const bits = bitsets(attribute);
   const std::size_t width = bits_.width;
   if (values.size() == 1) {
     keep([=, value = values[0]](RowBlock block) { return bits[block.word * width + value]; });
@@ -184,7 +184,7 @@ void RowIndex::refine(const Cells& cells, AttributeId attribute, Cells& refined)
   std::size_t size = 0;
   for (std::size_t value = 0; value < domain; ++value) {
     refined.make_room(size + cells.size);
-    const std::uint64_t* const bits = bitsets(0, attribute) + value;
+    const std::uint64_t* const bits = bitsets(attribute) + value;
     const std::size_t width = bits_.width;
     const RowBlock* const blocks = cells.blocks.data();
     const std::uint64_t* const keys = cells.keys.data();

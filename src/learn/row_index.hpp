@@ -70,8 +70,8 @@ class RowIndex {
   [[nodiscard]] bool is_wide(AttributeId attribute) const {
     return domains_[attribute] > max_bitset_values;
   }
-  [[nodiscard]] const std::uint64_t* bitsets(std::size_t word, AttributeId attribute) const {
-    return bits_.by_slot.data() + word * bits_.width + first_slots_[attribute];
+  [[nodiscard]] const std::uint64_t* bitsets(AttributeId attribute) const {
+    return bits_.by_slot.data() + first_slots_[attribute];
   }
 
   Domains domains_;

@@ -124,7 +124,7 @@ void SplitFinder::rank_values(AttributeId attribute) {
     if (tally_.totals[first + value] > 0) ranked_.push_back({0, value});
   }
   work_ += 20 + 15 * ranked_.size();
-  if (ranked_.size() <= 2 || !costs_->value_lists) return;
+  if (ranked_.size() <= 2) return;
   // With two classes the best list is a prefix of this order; with more, it often is.
   for (auto& [key, value] : ranked_) {
     const std::size_t slot = first + value;
@@ -159,20 +159,17 @@ bool SplitFinder::find_split(AttributeId attribute, NodeOptions& options) {
   double inside_weight = 0;
   double best_gain = 0;
   std::span<const RankedValue> best_list;
-  const bool lists = costs_->value_lists || ranked.size() <= 2;
-  for (std::size_t taken = 1; taken + (lists ? 1 : 0) <= ranked.size(); ++taken) {
-    if (!lists) inside.fill(inside_weight = 0);
+  for (std::size_t taken = 1; taken < ranked.size(); ++taken) {
     const std::size_t slot = first + ranked[taken - 1].value;
     inside_weight += tally_.totals[slot];
     for (std::size_t group = 0; group < group_weights_.size(); ++group)
       inside[group] += count(group, slot);
     // Values that behave alike are not worth parting.
-    if (lists && ranked.size() > 2 && ranked[taken - 1].key == ranked[taken].key) continue;
+    if (ranked.size() > 2 && ranked[taken - 1].key == ranked[taken].key) continue;
     const double saved = ranked.size() == 2 ? most_saved : entropy_saved(inside, inside_weight);
     if (saved - fixed_bits <= best_gain) continue;
 
-    const auto list = lists ? shorter_side(ranked, taken, 2 * inside_weight <= weight_)
-                            : ranked.subspan(taken - 1, 1);
+    const auto list = shorter_side(ranked, taken, 2 * inside_weight <= weight_);
     const double gain = saved - fixed_bits - value_list_bits(domain, list.size());
     if (gain <= best_gain) continue;
     best_gain = gain;

@@ -15,8 +15,6 @@ struct TreeCosts {
   std::function<double(AttributeId target, std::span<const double> counts)> leaf_bits;
   /// What a test and the extra leaf cost, apart from the test's values and the leaf's best value.
   double split_bits = 0;
-  /// Whether a test may list several values.
-  bool value_lists = true;
   /// By attribute, where leaves are priced by their misses. Then leaves also pay for naming their
   /// best value, and a node may end in a Lookup.
   std::vector<double> miss_bits;

@@ -73,10 +73,6 @@ void Advisor::set_choices(RowView row) {
   std::fill(choices.data() + row.size(), choices.data() + choices.size(), open_value);
 }
 
-Feasibility* Advisor::feasibility() {
-  return state_->values.feasibility();
-}
-
 bool Advisor::probabilities(AttributeId attribute, std::span<double> out) {
   state_->check(attribute);
   const std::span<const double> chances = state_->values.of(state_->choices, attribute);

@@ -25,8 +25,4 @@ const Schema& Recommender::schema() const {
   return *parts_->schema;
 }
 
-std::size_t Recommender::stored_products() const {
-  return parts_->index.products().size();
-}
-
 }  // namespace conet
