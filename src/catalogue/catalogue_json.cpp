@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "catalogue/catalogue_data.hpp"
 #include "catalogue/number_reader.hpp"
+#include "net/net_json.hpp"
 
 namespace conet {
 namespace {
@@ -49,12 +50,6 @@ Json values_where(const Schema& schema, const Predicate& holds) {
     }
   }
   return values_json(choices, schema);
-}
-
-Json names_json(const std::vector<AttributeId>& attributes, const Schema& schema) {
-  Json names = Json::array();
-  for (const AttributeId attribute : attributes) names.push_back(schema.name(attribute));
-  return names;
 }
 
 std::vector<Attribute> read_attributes(const Json& section, const Schema& base) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "learn/attribute_set.hpp"
 #include "learn/tree.hpp"
+#include "net/conditions.hpp"
 
 namespace conet::learn {
 namespace {
@@ -99,9 +99,11 @@ class Polisher {
       Condition condition = std::move(when[place]);
       when.erase(when.begin() + place);
       const RowSet wider = index_.select(remaining, when);
-      const RowSet decided = index_.select(wider, condition);
+      const auto gained = [&] {
+        return index_.select(wider, condition.attribute, condition.values, false);
+      };
       const Rule decider{.best = rules_[at].best};
-      if (!when.empty() && keeps_edit(without(wider, decided), {&decider, 1})) continue;
+      if (!when.empty() && keeps_edit(gained(), {&decider, 1})) continue;
       when.insert(when.begin() + place, std::move(condition));
       trim_shared_values(at, place, remaining);
       trim_values(at, when[place], index_.select(wider, when[place]));
@@ -160,11 +162,9 @@ class Polisher {
   }
 
   void drop_parents() {
-    AttributeSet parents(index_.domains().size());
-    for (const Rule& rule : rules_) {
-      for (const Condition& condition : rule.when) parents.insert(condition.attribute);
-    }
-    for (const AttributeId parent : parents.members()) {
+    std::vector<AttributeId> parents;
+    for (const Rule& rule : rules_) add_mentioned(parents, rule.when);
+    for (const AttributeId parent : parents) {
       std::vector<Rule> fixed = with_fixed(parent, heaviest(index_.partition(rows_, parent)));
       const std::vector<RowBlock> hits = hits_under(fixed, rows_);
       const double loss = data_loss(rows_, hits);

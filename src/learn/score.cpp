@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "learn/code_lengths.hpp"
+#include "net/rows.hpp"
 
 namespace conet {
 namespace {
@@ -40,7 +41,7 @@ std::vector<RowCode> code_rows(const CoNet& net, const Table& data) {
     for (std::size_t index = begin; index < end; ++index) {
       RowCode& code = codes[index];
       data.copy_row(index, row);
-      code.is_skipped = std::find(row.begin(), row.end(), open_value) != row.end();
+      code.is_skipped = has_open_value(row);
       if (code.is_skipped) continue;
       for (const Surprise& surprise : surprises_in(net, row)) {
         code.bits += learn::other_value_bits(schema.domain_size(surprise.attribute));

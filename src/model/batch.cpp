@@ -7,6 +7,7 @@
 #include "base/parallel.hpp"
 #include "model/batch_worker.hpp"
 #include "net/conditions.hpp"
+#include "net/rows.hpp"
 
 namespace conet {
 namespace {
@@ -35,7 +36,7 @@ bool BatchWorker::run_row(RowSpan row) {
   if (task_ == Task::complete) return engine_.complete(row, method_);
   if (task_ == Task::recommend) return engine_.fill_likeliest(row);
   if (task_ == Task::decode) return engine_.sweeper().optimise(row);
-  if (std::find(row.begin(), row.end(), open_value) != row.end()) return false;
+  if (has_open_value(row)) return false;
   Row code = encode(engine_.sweeper().net(), row);
   std::copy(code.begin(), code.end(), row.begin());
   return engine_.sweeper().optimise(code);
@@ -62,7 +63,7 @@ std::string BatchWorker::explain_failure(RowView row) {
                  : describe(engine_.explain_stuck(row), engine_.schema);
   }
   const bool encodes = task_ == Task::encode;
-  if (encodes && std::find(row.begin(), row.end(), open_value) != row.end()) {
+  if (encodes && has_open_value(row)) {
     return "only a whole product has a code";
   }
   Row code = encodes ? encode(engine_.sweeper().net(), row) : Row(row.begin(), row.end());

@@ -34,10 +34,7 @@ Json model_summary(const Model& model) {
       summary["hidden_attributes"].push_back(std::move(entry));
       continue;
     }
-    entry["parents"] = Json::array();
-    for (const AttributeId parent : net.table(attribute).parents) {
-      entry["parents"].push_back(net.schema().name(parent));
-    }
+    entry["parents"] = names_json(net.table(attribute).parents, net.schema());
     for (std::size_t rule = 0; rule < net.table(attribute).rules.size(); ++rule) {
       entry["rules"].push_back(rule_summary(net, attribute, rule));
     }

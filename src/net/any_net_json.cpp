@@ -77,14 +77,12 @@ CpNet read_cp_net(const Json& document) {
   std::vector<OrderTable> tables(schema->size());
   RuleBudget budget;
   for (const AttributeId owner : schema->ids()) {
-    at_place([&] { return "attribute " + quote(schema->name(owner)); },
-             [&] {
-               const Json& entry = member(document, "attributes")[std::size_t{owner}];
-               allow_only(entry, {"name", "values", "parents", "rules", "comment"});
-               tables[owner].rules = read_rules(entry, owner, *schema, budget);
-               tables[owner].parents =
-                   read_parents(entry, *schema, mentioned_in(tables[owner].rules));
-             });
+    at_attribute(*schema, owner, [&] {
+      const Json& entry = member(document, "attributes")[std::size_t{owner}];
+      allow_only(entry, {"name", "values", "parents", "rules", "comment"});
+      tables[owner].rules = read_rules(entry, owner, *schema, budget);
+      tables[owner].parents = read_parents(entry, *schema, mentioned_in(tables[owner].rules));
+    });
   }
   return {schema, std::move(tables)};
 }

@@ -55,11 +55,6 @@ RuleDiagram compile_table(const RuleTable& table, const Schema& schema) {
   return diagram;
 }
 
-template <typename Work>
-void at_attribute(const Schema& schema, AttributeId attribute, const Work& work) {
-  at_place([&] { return "attribute " + quote(schema.name(attribute)); }, work);
-}
-
 }  // namespace
 
 struct CoNet::Data {

@@ -4,9 +4,17 @@
 #include <span>
 #include <string>
 
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "conet/co_net.hpp"
 
 namespace conet {
+
+/// Does the work, and names the attribute in any Error from it.
+template <typename Work>
+decltype(auto) at_attribute(const Schema& schema, AttributeId attribute, const Work& work) {
+  return at_place([&] { return "attribute " + quote(schema.name(attribute)); }, work);
+}
 
 /// Sorts each condition's values. Throws an Error for an id out of range, a repeated attribute, an
 /// empty list of values, or a condition on `owner` itself.

@@ -30,11 +30,10 @@ CpNet::CpNet(SchemaPtr schema, std::vector<OrderTable> tables) : schema_(std::mo
   auto data = std::make_shared<Data>();
   data->tables = std::move(tables);
   for (const AttributeId attribute : schema_->ids()) {
-    at_place([&] { return "attribute " + quote(schema_->name(attribute)); },
-             [&] {
-               normalise_table(data->tables[attribute], attribute, *schema_);
-               data->diagrams.push_back(compile_rules(data->tables[attribute].rules, *schema_));
-             });
+    at_attribute(*schema_, attribute, [&] {
+      normalise_table(data->tables[attribute], attribute, *schema_);
+      data->diagrams.push_back(compile_rules(data->tables[attribute].rules, *schema_));
+    });
   }
   data_ = std::move(data);
 }

@@ -178,6 +178,12 @@ std::vector<AttributeId> read_parents(const Json& entry, const Schema& schema,
   return parents;
 }
 
+Json names_json(std::span<const AttributeId> attributes, const Schema& schema) {
+  Json names = Json::array();
+  for (const AttributeId attribute : attributes) names.push_back(schema.name(attribute));
+  return names;
+}
+
 Json row_json(RowView row, const Schema& schema) {
   Json::object_t members;
   members.reserve(row.size());
@@ -192,9 +198,9 @@ CoNet read_co_net(const Json& document, Compilation compilation) {
   const Json& entries = member(document, "attributes");
   std::vector<RuleTable> tables;
   for (const AttributeId attribute : schema->ids()) {
-    tables.push_back(
-        at_place([&] { return "attribute " + quote(schema->name(attribute)); },
-                 [&] { return read_table(entries[std::size_t{attribute}], attribute, *schema); }));
+    tables.push_back(at_attribute(*schema, attribute, [&] {
+      return read_table(entries[std::size_t{attribute}], attribute, *schema);
+    }));
   }
   return {schema, std::move(tables), compilation};
 }

@@ -1,6 +1,7 @@
 // The parts of the model file that all kinds of net share, and the CO-net's own.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -33,6 +34,7 @@ std::vector<AttributeId> read_parents(const Json& entry, const Schema& schema,
 
 /// {name: value} for the attributes that are not open.
 Json row_json(RowView row, const Schema& schema);
+Json names_json(std::span<const AttributeId> attributes, const Schema& schema);
 
 CoNet read_co_net(const Json& document, Compilation compilation = Compilation::now);
 Json co_net_json(const CoNet& net);

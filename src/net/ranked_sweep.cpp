@@ -91,7 +91,7 @@ bool ranked_sweep(const AnyNet& net, RowSpan row, const RankedPick& pick) {
   } else {
     sweep_net(to_cp_net(net, OtherValues::as_declared), row, pick);
   }
-  return std::find(row.begin(), row.end(), open_value) == row.end();
+  return !has_open_value(row);
 }
 
 }  // namespace conet

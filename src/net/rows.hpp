@@ -1,6 +1,7 @@
 // Checking and listing rows that come through the public interface.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "conet/schema.hpp"
@@ -12,6 +13,10 @@ void check_partial(RowView row, const Schema& schema);
 
 /// As check_partial(), and an Error names the attributes that are open.
 void check_alternative(RowView row, const Schema& schema);
+
+inline bool has_open_value(RowView row) {
+  return std::find(row.begin(), row.end(), open_value) != row.end();
+}
 
 /// The other attributes are open.
 Row row_with(std::span<const Choice> choices, const Schema& schema);

@@ -123,9 +123,9 @@ CpNet read_cp_net_xml(std::string_view text) {
   std::vector<OrderTable> tables(schema->size());
   RuleBudget budget;
   for (const AttributeId owner : schema->ids()) {
-    tables[owner].rules =
-        at_place([&] { return "attribute " + quote(schema->name(owner)); },
-                 [&] { return rules_from_statements(statements[owner], owner, *schema, budget); });
+    tables[owner].rules = at_attribute(*schema, owner, [&] {
+      return rules_from_statements(statements[owner], owner, *schema, budget);
+    });
   }
   return {schema, std::move(tables)};
 }

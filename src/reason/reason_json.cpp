@@ -8,12 +8,6 @@
 namespace conet {
 namespace {
 
-Json names_json(std::span<const AttributeId> attributes, const Schema& schema) {
-  Json names = Json::array();
-  for (const AttributeId attribute : attributes) names.push_back(schema.name(attribute));
-  return names;
-}
-
 /// A row of a table, in the form of a rule.
 Json table_row_json(const AnyNet& net, AttributeId attribute, std::span<const Choice> parents) {
   const Schema& schema = *schema_of(net);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "net/rows.hpp"
 #include "recommend/parts.hpp"
 
 namespace conet::recommend {
@@ -28,10 +29,6 @@ bool has_never_sold_pair(const Contest& contest, RowView product) {
     }
   }
   return false;
-}
-
-bool has_open_value(RowView row) {
-  return std::find(row.begin(), row.end(), open_value) != row.end();
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ std::vector<StringList*> text_lists(PlannedTable& table) {
 void run_both(std::size_t block_bytes, const std::function<void()>& first,
               const std::function<void()>& second) {
   if (block_bytes >= 32'768) {
-    parallel_for(2, [&](std::size_t index) { (index == 0 ? first : second)(); });
+    side_by_side(first, second);
     return;
   }
   first();
