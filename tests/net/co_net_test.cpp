@@ -1,4 +1,5 @@
 #include "base/json.hpp"
+#include "net/co/conditions.hpp"
 #include "net/co/net_json.hpp"
 #include "net/co/rule_diagram.hpp"
 #include "net/co/unknown_best.hpp"
@@ -51,6 +52,19 @@ TEST(CoNetFile, RoundTrips) {
     EXPECT_EQ(again.tables(), net.tables());
     EXPECT_EQ(again.schema().attributes(), net.schema().attributes());
   }
+}
+
+TEST(CoNetFile, ALongConditionIsWrittenAsWhatItLeavesOut) {
+  const std::vector<ValueId> left_out{ValueId{3}, ValueId{7}};
+  const Rule rule{{{AttributeId{0}, other_values(left_out, 40)}}, ValueId{1}};
+  const CoNet net(numbered_schema({40, 2}), {{.rules = {{}}}, {.rules = {rule, {}}}});
+  const Json document = co_net_json(net);
+  EXPECT_EQ(document["attributes"][1]["rules"][0]["when"].dump(), R"({"x0":{"not":["v3","v7"]}})");
+  EXPECT_EQ(read_co_net(document).tables(), net.tables());
+  EXPECT_EQ(
+      net_with_b(R"("rules": [{"when": {"A": {"not": ["a", "a"]}}, "best": "b"}, {"best": "nb"}])")
+          .tables(),
+      net_with_b(R"("rules": [{"when": {"A": "na"}, "best": "b"}, {"best": "nb"}])").tables());
 }
 
 TEST(CoNetFile, AnUnknownBestValueCanBeOpenedForScoring) {

@@ -8,6 +8,7 @@
 #include "learn/ordering/order_search.hpp"
 #include "learn/trees/adaptive_code.hpp"
 #include "learn/trees/tree_grower.hpp"
+#include "net/co/conditions.hpp"
 
 namespace conet::codec {
 namespace {
@@ -114,7 +115,7 @@ class NetBuilder {
     std::vector<ValueId> values = node.arms.front().values;
     std::array children{node.arms.front().child, node.otherwise};
     if (2 * values.size() > domain || (domain == 2 && values.front() != 0)) {
-      values = learn::other_values(values, domain);
+      values = other_values(values, domain);
       std::swap(children[0], children[1]);
     }
     nodes.push_back({place - places_[node.tested], {values.begin(), values.end()}});

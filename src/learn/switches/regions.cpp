@@ -1,5 +1,7 @@
 #include "learn/switches/regions.hpp"
 
+#include "net/co/conditions.hpp"
+
 namespace conet::learn {
 
 void Regions::bind(std::unique_ptr<RowIndex> index, MakeFitter make_fitter) {

@@ -4,6 +4,8 @@
 #include <iterator>
 #include <map>
 
+#include "net/co/conditions.hpp"
+
 namespace conet::learn {
 namespace {
 
@@ -147,19 +149,6 @@ std::vector<Rule> join_rules(const Condition& condition, std::vector<Rule> insid
   lists[0] = std::move(inside);
   lists[1] = std::move(outside);
   return join_cases(cases_of(node, domains[node.tested], lists), node.tested);
-}
-
-std::vector<ValueId> other_values(const std::vector<ValueId>& values, std::size_t domain) {
-  std::vector<ValueId> others;
-  auto next = values.begin();
-  for (const ValueId value : IdRange<ValueId>(domain)) {
-    if (next != values.end() && *next == value) {
-      ++next;
-    } else {
-      others.push_back(value);
-    }
-  }
-  return others;
 }
 
 bool require(When& when, const Condition& condition) {

@@ -53,9 +53,6 @@ std::vector<Rule> rules_of(const Tree& tree, const Domains& domains);
 std::vector<Rule> join_rules(const Condition& condition, std::vector<Rule> inside,
                              std::vector<Rule> outside, const Domains& domains);
 
-/// The values of the domain that are not in the sorted list.
-std::vector<ValueId> other_values(const std::vector<ValueId>& values, std::size_t domain);
-
 /// Puts `condition` first in `when`, merged with any other on its attribute. False if nothing can
 /// match any more.
 bool require(When& when, const Condition& condition);

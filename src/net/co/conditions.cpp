@@ -33,6 +33,19 @@ void normalise_when(When& when, AttributeId owner, const Schema& schema) {
   if (repeated != seen.end()) fail("there are two conditions on {}", quote(schema.name(*repeated)));
 }
 
+std::vector<ValueId> other_values(const std::vector<ValueId>& values, std::size_t domain) {
+  std::vector<ValueId> others;
+  auto next = values.begin();
+  for (const ValueId value : IdRange<ValueId>(domain)) {
+    if (next != values.end() && *next == value) {
+      ++next;
+    } else {
+      others.push_back(value);
+    }
+  }
+  return others;
+}
+
 void add_mentioned(std::vector<AttributeId>& parents, const When& when) {
   if (std::adjacent_find(parents.begin(), parents.end(), std::greater_equal<>()) != parents.end()) {
     std::sort(parents.begin(), parents.end());

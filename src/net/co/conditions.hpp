@@ -21,6 +21,9 @@ decltype(auto) at_attribute(const Schema& schema, AttributeId attribute, const W
 /// empty list of values, or a condition on `owner` itself.
 void normalise_when(When& when, AttributeId owner, const Schema& schema);
 
+/// The values of the domain that are not in the sorted list.
+std::vector<ValueId> other_values(const std::vector<ValueId>& values, std::size_t domain);
+
 /// Sorted and distinct: `parents` and the attributes that `when` mentions.
 void add_mentioned(std::vector<AttributeId>& parents, const When& when);
 

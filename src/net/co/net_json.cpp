@@ -13,6 +13,8 @@ namespace conet {
 namespace {
 
 constexpr std::uint64_t format_version = 2;
+/// A condition with more values is written as those that it leaves out, if they are fewer.
+constexpr std::size_t most_plainly_listed = 16;
 constexpr std::array<std::string_view, 3> kind_names{"category", "number", "item"};
 constexpr std::array<std::string_view, 2> role_names{"option", "context"};
 
@@ -106,6 +108,37 @@ std::vector<ValueId> read_range(const Json& range, AttributeId attribute, const 
   return values;
 }
 
+/// A value, or a list of them.
+std::vector<ValueId> read_values(const Json& json, AttributeId attribute, const Schema& schema) {
+  std::vector<ValueId> values;
+  values.reserve(json.size());
+  const auto add = [&](const Json& value) {
+    values.push_back(schema.require(attribute, as_text(value, "a value in \"when\"")));
+  };
+  if (json.is_array()) {
+    std::for_each(json.begin(), json.end(), add);
+  } else {
+    add(json);
+  }
+  return values;
+}
+
+Condition read_condition(const Json& json, AttributeId attribute, const Schema& schema) {
+  if (!json.is_object()) return {attribute, read_values(json, attribute, schema)};
+  if (!json.contains("not")) return {attribute, read_range(json, attribute, schema)};
+  allow_only(json, {"not"});
+  std::vector<ValueId> excluded = read_values(json["not"], attribute, schema);
+  std::ranges::sort(excluded);
+  excluded.erase(std::unique(excluded.begin(), excluded.end()), excluded.end());
+  return {attribute, other_values(excluded, schema.domain_size(attribute))};
+}
+
+Json values_json(std::span<const ValueId> values, AttributeId attribute, const Schema& schema) {
+  Json texts = Json::array();
+  for (const ValueId value : values) texts.push_back(schema.text(attribute, value));
+  return values.size() == 1 ? texts.front() : texts;
+}
+
 Json condition_json(const Condition& condition, const Schema& schema) {
   const auto& [attribute, values] = condition;
   if (const auto range = as_range(condition, schema); range && range->min != range->max) {
@@ -115,9 +148,11 @@ Json condition_json(const Condition& condition, const Schema& schema) {
     // Numbers of many digits can be one and the same as doubles.
     if (read_range(bounds, attribute, schema).size() == values.size()) return bounds;
   }
-  Json texts = Json::array();
-  for (const ValueId value : values) texts.push_back(schema.text(attribute, value));
-  return values.size() == 1 ? texts.front() : texts;
+  const std::size_t others = schema.domain_size(attribute) - values.size();
+  if (values.size() <= most_plainly_listed || values.size() <= others)
+    return values_json(values, attribute, schema);
+  return {
+      {"not", values_json(other_values(values, schema.domain_size(attribute)), attribute, schema)}};
 }
 
 Rule read_rule(const Json& entry, AttributeId attribute, const Schema& schema) {
@@ -236,19 +271,7 @@ When read_when(const Json& rule, const Schema& schema) {
   when.reserve(conditions->size());
   for (const auto& [name, values] :
        as_object(*conditions, "\"when\"").get_ref<const Json::object_t&>()) {
-    Condition& condition = when.emplace_back(Condition{schema.require(name), {}});
-    condition.values.reserve(values.size());
-    const auto add = [&](const Json& value) {
-      condition.values.push_back(
-          schema.require(condition.attribute, as_text(value, "a value in \"when\"")));
-    };
-    if (values.is_object()) {
-      condition.values = read_range(values, condition.attribute, schema);
-    } else if (values.is_array()) {
-      std::for_each(values.begin(), values.end(), add);
-    } else {
-      add(values);
-    }
+    when.push_back(read_condition(values, schema.require(name), schema));
   }
   return when;
 }
