@@ -86,7 +86,7 @@ Model uniform_model(const SchemaPtr& schema) {
   const CoNet net(schema, std::vector<RuleTable>(schema->size(), {.rules = {{}}}));
   recommend::Learnt learnt;
   record_rules(net, learnt);
-  return Model(net, recommend::Distribution::make(net, std::move(learnt)));
+  return Model(net, recommend::Distribution::share({net, std::move(learnt)}));
 }
 
 }  // namespace

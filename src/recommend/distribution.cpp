@@ -36,8 +36,8 @@ HandWritten find_hand_written(const CoNet& net, const Learnt& learnt) {
     std::vector<std::uint32_t> known = learnt.rule_checksums[attribute];
     std::ranges::sort(known);
     for (const Rule& rule : net.table(attribute).rules) {
-      by_hand[attribute].push_back(
-          !std::ranges::binary_search(known, recommend::checksum_of(rule)));
+      const bool is_learnt = std::ranges::binary_search(known, recommend::checksum_of(rule));
+      by_hand[attribute].push_back(is_learnt ? open_value : rule.best);
     }
   }
   return by_hand;
@@ -84,7 +84,7 @@ Distribution::Distribution(CoNet shown, Learnt learnt_parts)
   };
   add(learnt.shown_weight, std::make_unique<ShareNet>(schema(), net.tables()));
   for (const Learnt::Net& further : learnt.further_nets) {
-    add(further.weight, std::make_unique<ShareNet>(schema(), further.tables));
+    add(further.weight, std::make_unique<ShareNet>(schema(), further.trees));
   }
   if (learnt.classes.classes > 0) {
     add(learnt.classes_weight, std::make_unique<SeparableNets>(schema(), learnt.classes));
@@ -95,6 +95,13 @@ Distribution::Distribution(CoNet shown, Learnt learnt_parts)
     add(learnt.best_sellers_weight, std::move(part));
   }
   for (WeightedPart& part : parts) part.log_weight -= std::log(total);
+}
+
+void Distribution::reorder_best_sellers(SoldProducts products) {
+  learnt.best_sellers = std::move(products);
+  auto part = std::make_unique<BestSellers>(schema(), learnt.best_sellers);
+  best_sellers = part.get();
+  parts.back().part = std::move(part);
 }
 
 double Distribution::log_probability(RowView product, const Evidence& evidence,

@@ -17,7 +17,8 @@ namespace conet::recommend {
 struct Learnt {
   struct Net {
     double weight;
-    std::vector<RuleTable> tables;
+    /// By attribute. Each test has two sides, of which one is negated.
+    std::vector<RuleTree> trees;
   };
 
   /// By attribute: a checksum of each learnt rule's conditions and best value. Any other rule of
@@ -52,10 +53,11 @@ struct Distribution {
   static const Distribution& of(const Recommender& recommender) {
     return *recommender.distribution_;
   }
-  static Recommender make(CoNet shown, Learnt learnt_parts) {
-    return Recommender(
-        std::make_shared<const Distribution>(std::move(shown), std::move(learnt_parts)));
+  static Recommender share(Distribution distribution) {
+    return Recommender(std::make_shared<const Distribution>(std::move(distribution)));
   }
+  /// The same products in another order.
+  void reorder_best_sellers(SoldProducts products);
 
   [[nodiscard]] const Schema& schema() const { return net.schema(); }
   [[nodiscard]] const ShareNet& shown() const {
@@ -69,7 +71,7 @@ struct Distribution {
   bool is_edited;
   /// The shown net comes first.
   std::vector<WeightedPart> parts;
-  /// One of the parts, or null.
+  /// The last of the parts, or null.
   const BestSellers* best_sellers = nullptr;
   /// With so few products, every question is answered by listing them.
   bool is_small;

@@ -5,6 +5,7 @@
 #include "catalogue/helpers.hpp"
 #include "conet/model.hpp"
 #include "histories.hpp"
+#include "learn/shares/tree_source.hpp"
 #include "net/co/conditions.hpp"
 #include "recommend/inference/question.hpp"
 #include "support/sweep_oracle.hpp"
@@ -60,7 +61,7 @@ void expect_exact_lattices(const Distribution& model, const Row& choices) {
           model.parts[part].part->log_probability(product, question.evidence, question.workspace);
       if (!std::isinf(log)) weights[product] = std::exp(log);
     }
-    question.lay_out(part, {Breadth::Goal::sums, 1000, 0, 1000});
+    question.lay_out(part, {Breadth::Goal::sums, 5000, 0, 5000});
     const Lattice& lattice = question.lattices[part];
     ASSERT_NEAR(std::exp(lattice.log_weight), total_of(weights), 1e-4 * total_of(weights));
     if (weights.empty()) continue;
@@ -71,7 +72,7 @@ void expect_exact_lattices(const Distribution& model, const Row& choices) {
         EXPECT_NEAR(shares[attribute][value], share_of(weights, attribute, value), 1e-4);
       }
     }
-    question.lay_out(part, {Breadth::Goal::heaviest, 1000, 0, 1000});
+    question.lay_out(part, {Breadth::Goal::heaviest, 5000, 0, 5000});
     HeaviestPaths paths;
     paths.start(lattice, 0);
     Weights heaviest;
@@ -94,6 +95,16 @@ TEST(Lattices, AreExactOnRandomListsOfRules) {
   }
 }
 
+Learnt::Net deep_net(const Table& history) {
+  const Monitor monitor;
+  learn::WorkMeter meter(monitor, 0);
+  const auto source = std::make_shared<learn::TreeSource>(history, history.whole_weights(),
+                                                          learn::Growth{-12, 5, false}, meter);
+  std::vector<AttributeId> order;
+  for (const AttributeId attribute : history.schema->ids()) order.push_back(attribute);
+  return {1, grow_net(learn::TreeSources(order.size(), source), order)};
+}
+
 TEST(Lattices, AreExactOnEveryKindOfLearntPart) {
   Random random(2);
   const Table history = clustered_history(random, numbered_schema({3, 4, 2, 3, 3, 2}), 2000, 0.3);
@@ -103,11 +114,31 @@ TEST(Lattices, AreExactOnEveryKindOfLearntPart) {
   learnt.classes.roots.resize(3 * count_values(net.schema()));
   for (std::uint32_t& root : learnt.classes.roots) root = random.below(12);
   learnt.best_sellers = {history.columns, std::vector<std::uint32_t>(history.rows(), 5)};
+  learnt.further_nets = {deep_net(history)};
   const Distribution model(net, learnt);
   for (int trial = 0; trial < 12; ++trial)
     expect_exact_lattices(model, random_row(random, net.schema(), 0.5));
-  EXPECT_NEAR(Advisor(Distribution::make(net, learnt)).log_likelihood(net.schema().open_row()), 0,
-              1e-5);
+  EXPECT_NEAR(Advisor(Distribution::share({net, learnt})).log_likelihood(net.schema().open_row()),
+              0, 1e-5);
+}
+
+TEST(Lattices, AreExactWithManyValuesAndManyLeaves) {
+  Random random(5);
+  const SchemaPtr schema = numbered_schema({90, 6, 7, 3});
+  Table history(schema);
+  while (history.rows() < 6000) {
+    Row row = random_row(random, *schema, 0);
+    if (random.chance(0.9)) row[3] = static_cast<ValueId>((row[0] % 11 * row[1] + row[2]) % 3);
+    history.append(row);
+  }
+  history = merge_rows(history);
+  const CoNet net = learn_net(history);
+  Learnt learnt{.further_nets = {deep_net(history)}};
+  record_rules(net, learnt);
+  ASSERT_GT(learnt.further_nets.front().trees[3].leaves.size(), 64);
+  const Distribution model(net, learnt);
+  for (const char* choices : {"x3=v1", "x1=v2 x3=v0", "x0=v77", "x0=v5 x2=v1"})
+    expect_exact_lattices(model, row_of(*schema, choices));
 }
 
 /// A model with too many products to be answered by listing them.
@@ -201,8 +232,8 @@ class EditedBikes : public ::testing::Test {
       rule.when.push_back({attribute, {value}});
     std::vector<RuleTable> tables = model.net().tables();
     tables[best.attribute].rules.insert(tables[best.attribute].rules.begin(), rule);
-    return Distribution::make(CoNet(model.shared_schema(), tables),
-                              Distribution::of(*model.recommender()).learnt);
+    return Distribution::share(
+        {CoNet(model.shared_schema(), tables), Distribution::of(*model.recommender()).learnt});
   }
 
   std::string completed(Advisor advisor, std::string_view choices, std::string_view name) {

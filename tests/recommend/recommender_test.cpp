@@ -64,14 +64,18 @@ TEST(Recommender, NothingStoredRestsOnFewOrders) {
   for (const std::uint64_t least : {5, 20}) {
     const Model model = Model::learn(history, {.min_orders = least});
     const recommend::Learnt& learnt = recommend::Distribution::of(*model.recommender()).learnt;
-    std::vector<RuleTable> tables = model.net().tables();
-    for (const auto& net : learnt.further_nets)
-      tables.insert(tables.end(), net.tables.begin(), net.tables.end());
-    for (const RuleTable& table : tables) {
-      for (const Rule& rule : table.rules) {
-        std::uint64_t orders = 0;
-        for (const ValueCount& entry : rule.counts) orders += entry.count;
-        EXPECT_GE(orders, least);
+    const auto expect_enough = [&](const std::vector<ValueCount>& counts) {
+      std::uint64_t orders = 0;
+      for (const ValueCount& entry : counts) orders += entry.count;
+      EXPECT_GE(orders, least);
+    };
+    for (const RuleTable& table : model.net().tables()) {
+      for (const Rule& rule : table.rules) expect_enough(rule.counts);
+    }
+    EXPECT_FALSE(learnt.further_nets.empty());
+    for (const auto& net : learnt.further_nets) {
+      for (const recommend::RuleTree& tree : net.trees) {
+        for (const auto& leaf : tree.leaves) expect_enough(leaf.counts);
       }
     }
     EXPECT_THAT(learnt.best_sellers.orders, ::testing::Each(::testing::Ge(least)));
@@ -137,11 +141,12 @@ TEST(RecommenderJson, DamageIsRefused) {
   expect_refusal("/shown_net/weight", 0, "\"weight\" must be from");
   expect_refusal("/shown_net/rules", packed({9, 0}), "damaged");
   const auto net_of = [&](const std::vector<std::uint32_t>& numbers) {
-    return Json::array({{{"weight", 0.5}, {"rules", packed(numbers)}}});
+    return Json::array({{{"weight", 0.5}, {"trees", packed(numbers)}}});
   };
+  // Too few trees, a tree that tests its own attribute, and a count of an unknown value.
   expect_refusal("/further_nets", net_of({0, 0, 0, 0}), "damaged");
-  expect_refusal("/further_nets", net_of({1, 1, 1, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0}), "damaged");
-  expect_refusal("/further_nets", net_of({1, 0, 1, 2, 7, 1, 0, 0, 1, 0, 0, 1, 0, 0}), "damaged");
+  expect_refusal("/further_nets", net_of({1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}), "damaged");
+  expect_refusal("/further_nets", net_of({0, 1, 7, 1, 0, 0, 0, 0, 0, 0}), "damaged");
   expect_refusal("/best_sellers/orders", packed({5, 0}), "damaged");
   expect_refusal("/best_sellers/unbeaten", 99, "must be from");
   expect_refusal("/best_sellers/values", packed({0, 0, 0}), "damaged");

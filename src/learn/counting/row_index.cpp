@@ -113,20 +113,17 @@ double RowIndex::orders_in(std::span<const RowBlock> rows) const {
   return sum_popcounts(rows, bits_.weights.data());
 }
 
-Work RowIndex::add_counts(std::span<const RowBlock> rows, std::span<double> counts) const {
+Work RowIndex::add_narrow_counts(std::span<const RowBlock> rows, std::span<double> counts) const {
   add_slot_counts(rows, bits_, counts.data());
-  Work work = rows.size() * (2 + bits_.width / 14);
+  return rows.size() * (2 + bits_.width / 14);
+}
+
+Work RowIndex::add_counts(std::span<const RowBlock> rows, std::span<double> counts) const {
+  Work work = add_narrow_counts(rows, counts);
   for (const AttributeId attribute : wide_) {
     double* const first = &counts[first_slots_[attribute]];
-    const ValueId* const values = wide_values_[attribute].data();
-    for (const RowBlock& block : rows) {
-      const double weight = bits_.weights[block.word];
-      for_each_entry(block, [&](std::size_t entry) {
-        first[values[entry]] += weight;
-        ++work;
-      });
-    }
-    work += 4 * rows.size();
+    work += for_each_wide_value(attribute, rows,
+                                [&](ValueId value, double weight) { first[value] += weight; });
   }
   return work;
 }

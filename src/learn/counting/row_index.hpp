@@ -46,6 +46,29 @@ class RowIndex {
   /// Adds the orders of each row to the slots of its values, and returns the work done.
   Work add_counts(std::span<const RowBlock> rows, std::span<double> counts) const;
 
+  /// A wide attribute has no bitsets, and its slots follow those of all the narrow ones.
+  [[nodiscard]] bool is_wide(AttributeId attribute) const {
+    return domains_[attribute] > max_bitset_values;
+  }
+  [[nodiscard]] std::span<const AttributeId> wide_attributes() const { return wide_; }
+  [[nodiscard]] std::size_t narrow_slots() const { return bits_.width; }
+  Work add_narrow_counts(std::span<const RowBlock> rows, std::span<double> counts) const;
+  /// Tells `visit` each entry's value and weight.
+  template <typename Visit>
+  Work for_each_wide_value(AttributeId attribute, std::span<const RowBlock> rows,
+                           const Visit& visit) const {
+    const ValueId* const values = wide_values_[attribute].data();
+    Work work = 4 * rows.size();
+    for (const RowBlock& block : rows) {
+      const double weight = bits_.weights[block.word];
+      for_each_entry(block, [&](std::size_t entry) {
+        visit(values[entry], weight);
+        ++work;
+      });
+    }
+    return work;
+  }
+
   /// The rows that have one of the values, or with `listed` false, the others.
   [[nodiscard]] RowSet select(const RowSet& rows, AttributeId attribute,
                               std::span<const ValueId> values, bool listed) const;
@@ -67,9 +90,6 @@ class RowIndex {
   std::vector<std::uint32_t> lay_out_words(std::span<const std::uint64_t> counts);
   void fill_word(std::size_t word, AttributeId attribute, std::span<const ValueId> values);
   void refine_wide(const Cells& cells, AttributeId attribute, Cells& refined) const;
-  [[nodiscard]] bool is_wide(AttributeId attribute) const {
-    return domains_[attribute] > max_bitset_values;
-  }
   [[nodiscard]] const std::uint64_t* bitsets(AttributeId attribute) const {
     return bits_.by_slot.data() + first_slots_[attribute];
   }

@@ -33,6 +33,7 @@ std::size_t index_entries(std::span<const std::uint64_t> counts) {
 
 std::vector<std::uint64_t> thin_counts(std::span<const std::uint64_t> counts, std::size_t entries,
                                        std::uint64_t seed) {
+  if (index_entries(counts) <= entries) return {counts.begin(), counts.end()};
   const double phase = Random(seed).unit();
   const auto orders = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
   double stride = std::max(1.0, 1.0 * orders / entries);

@@ -37,13 +37,13 @@ recommend::SoldProducts list_best_sellers(const Table& products, const Counts& c
   return pick(products.columns, counts, rows);
 }
 
-void rank_best_sellers(const CoNet& shown, recommend::Learnt& learnt) {
-  const std::size_t listed = learnt.best_sellers.size();
+void rank_best_sellers(recommend::Distribution& model) {
+  const recommend::SoldProducts& sold = model.learnt.best_sellers;
+  const std::size_t listed = sold.size();
   if (listed == 0) return;
-  const recommend::Distribution model(shown, learnt);
-  const recommend::Options options = recommend::plain_options(shown.schema());
+  const recommend::Options options = recommend::plain_options(model.schema());
   recommend::Question question(model, options, nullptr);
-  question.pose(shown.schema().open_row());
+  question.pose(model.schema().open_row());
   std::vector<double> chances;
   chances.reserve(listed);
   for (std::size_t index = 0; index < listed; ++index) {
@@ -57,28 +57,22 @@ void rank_best_sellers(const CoNet& shown, recommend::Learnt& learnt) {
   // nets' next ones together weigh less than the best of them.
   std::vector<recommend::HeaviestPaths> paths(model.parts.size() - 1);
   for (std::size_t part = 0; part < paths.size(); ++part) {
-    question.lay_out(part, {recommend::Breadth::Goal::heaviest, 512, 1e-4});
+    question.lay_out(part, {recommend::Breadth::Goal::heaviest, 128, 1e-4});
     paths[part].start(question.lattices[part], 1e-4);
   }
   double unlisted = -HUGE_VAL;
   Row product = question.evidence.fixed();
   for (std::size_t left = question.affordable(most_ranked_cells, 16);; --left) {
-    double unseen = -HUGE_VAL;
-    std::pair<double, std::size_t> next{-HUGE_VAL, 0};
-    for (std::size_t part = 0; part < paths.size(); ++part) {
-      const double weight = question.log_weight(part) + std::log(paths[part].peek());
-      unseen = recommend::add_logs(unseen, weight);
-      next = std::max(next, {weight, part});
-    }
+    const auto [next, unseen] = recommend::next_path(question, paths);
     if (left == 0) unlisted = std::max(unlisted, unseen);
     if (unlisted >= unseen) break;
-    paths[next.second].take(product);
+    paths[next].take(product);
     if (model.best_sellers->find(product, 0, listed) < listed) continue;
     unlisted = std::max(unlisted, question.log_probability(product));
   }
-  learnt.unbeaten =
+  model.learnt.unbeaten =
       std::ranges::count_if(chances, [&](double chance) { return chance > unlisted; });
-  learnt.best_sellers = pick(learnt.best_sellers.columns, learnt.best_sellers.orders, rows);
+  model.reorder_best_sellers(pick(sold.columns, sold.orders, rows));
 }
 
 }  // namespace conet::learn

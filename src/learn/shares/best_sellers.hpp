@@ -11,6 +11,6 @@ recommend::SoldProducts list_best_sellers(const Table& products, const Counts& c
 
 /// Sorts the best sellers by their probability, and finds how many are likelier than every product
 /// that is not listed. The first of those that fits a customer's choices is the answer at once.
-void rank_best_sellers(const CoNet& shown, recommend::Learnt& learnt);
+void rank_best_sellers(recommend::Distribution& model);
 
 }  // namespace conet::learn

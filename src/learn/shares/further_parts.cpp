@@ -1,11 +1,12 @@
 #include "learn/shares/further_parts.hpp"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <cmath>
 #include <numeric>
 
 #include "conet/threads.hpp"
-#include "learn/counting/sample.hpp"
 #include "learn/shares/best_sellers.hpp"
 #include "learn/shares/classes.hpp"
 #include "learn/shares/shown_net.hpp"
@@ -20,13 +21,19 @@ using recommend::LogChances;
 constexpr std::uint64_t held_out_one_in = 8;
 /// With fewer orders, too few are held out to tell parts apart.
 constexpr std::uint64_t least_orders = 40;
-/// Every part slows every answer, so it must shorten the code by this share, and beyond chance.
-constexpr double least_gain = 0.002;
+/// Every part slows every answer, so it must gain so many nats for each order, times the square
+/// root of an order's nats: the spread of their probabilities grows like that.
+constexpr double least_net_gain = 0.01;
+constexpr double least_classes_gain = 0.008;
+/// For all the orders together. Less may be chance.
 constexpr double least_gain_nats = 2;
-/// Nobody reads these nets, and their mean forgives a test that only fits chance. So the tests
-/// are subsidised.
-const double further_split_bits = -7;
-constexpr std::size_t most_further_nets = 6;
+/// Nobody reads these nets, so their tests are subsidised. Where new orders resemble single old
+/// ones, the deep trees of the first subsidy know most. Elsewhere they fit noise, and the second is
+/// tried. A greater one would give away one-off orders.
+constexpr std::array further_split_bits{-9.0, -4.0};
+constexpr std::size_t most_further_nets = 4;
+/// A larger net has mostly fitted noise, and would take long to grow and to answer with.
+constexpr std::size_t most_further_leaves = 1 << 15;
 /// With --effort high, gains so many times smaller count, and there may be so many times more
 /// parts.
 constexpr std::size_t high_effort = 4;
@@ -34,13 +41,11 @@ constexpr std::size_t high_effort = 4;
 constexpr std::size_t most_misses = 2;
 /// Later rounds and further fits hardly gain on held-out orders.
 constexpr std::size_t class_rounds = 16;
+/// After so many rounds, classes show most of their gain.
+constexpr std::size_t trial_rounds = 4;
 constexpr std::size_t most_class_fits = 8;
-/// The shown net remembers enough of the past to foresee rare orders. That frees the other parts to
-/// forget this much faster, and to follow what sells now.
-constexpr double haste = 2;
 /// For all the classes together, values times classes.
 constexpr std::size_t most_class_cells = 1 << 21;
-constexpr std::size_t class_sample_cells = 1'000'000;
 
 Counts hold_out(const Counts& counts, std::uint64_t seed) {
   // Beyond so many orders of one product, chance no longer matters.
@@ -55,6 +60,24 @@ Counts hold_out(const Counts& counts, std::uint64_t seed) {
   }
   return held;
 }
+
+/// From the trees of a few attributes.
+std::size_t estimate_leaves(const TreeSources& sources, std::span<const AttributeId> order) {
+  const std::size_t stride = std::max<std::size_t>(16, order.size() / 16);
+  std::atomic<std::size_t> leaves = 0;
+  parallel_for(order.size() / stride, [&](std::size_t probe) {
+    const std::size_t position = probe * stride + stride / 2;
+    AttributeSet before(order.size());
+    for (const AttributeId attribute : order.first(position)) before.insert(attribute);
+    leaves += stride * sources[order[position]]->grow(order[position], before).leaves.size();
+  });
+  return leaves;
+}
+
+struct Mixture {
+  std::vector<LogChances> parts;
+  recommend::Mixing mixing;
+};
 
 class Selection {
  public:
@@ -71,22 +94,29 @@ class Selection {
     // The shown net has seen the held-out orders, so a twin that has not stands in for it.
     const TreeSources sources = study_.sources(
         [&](HalfLife own) { return study_.sample(training(own)); }, shown_split_bits);
-    std::vector<RuleTable> twin =
-        is_grown ? grow_net(sources, study_.order.attributes) : shown.tables();
-    if (!is_grown) count_net(sources, twin);
-    parts_.push_back(chances_of(recommend::ShareNet(sales_.schema(), twin)));
-    mixing_ = recommend::fit_weights(parts_, held_out_.orders);
+    const auto recounted = [&] {
+      std::vector<RuleTable> tables = shown.tables();
+      count_net(sources, tables);
+      return tables;
+    };
+    mixture_ =
+        with_part(is_grown ? chances_of(recommend::ShareNet(
+                                 sales_.schema(), grow_net(sources, study_.order.attributes)))
+                           : chances_of(recommend::ShareNet(sales_.schema(), recounted())));
 
     try_best_sellers();
-    const std::size_t first_net = parts_.size();
-    try_further_nets();
-    try_classes();
-    learnt_.shown_weight = mixing_.weights[0];
-    if (has_best_sellers_) learnt_.best_sellers_weight = mixing_.weights[1];
-    for (std::size_t net = 0; net < learnt_.further_nets.size(); ++net) {
-      learnt_.further_nets[net].weight = mixing_.weights[first_net + net];
+    const std::size_t first_net = mixture_.parts.size();
+    for (const double split_bits : further_split_bits) {
+      if (learnt_.further_nets.empty()) try_further_nets(split_bits);
     }
-    if (learnt_.classes.classes > 0) learnt_.classes_weight = mixing_.weights.back();
+    try_classes();
+    const std::vector<double>& weights = mixture_.mixing.weights;
+    learnt_.shown_weight = weights[0];
+    if (has_best_sellers_) learnt_.best_sellers_weight = weights[1];
+    for (std::size_t net = 0; net < learnt_.further_nets.size(); ++net) {
+      learnt_.further_nets[net].weight = weights[first_net + net];
+    }
+    if (learnt_.classes.classes > 0) learnt_.classes_weight = weights.back();
   }
 
  private:
@@ -112,17 +142,28 @@ class Selection {
     return recommend::log_chances(part, sales_.schema(), held_out_.products);
   }
 
-  /// Keeps the part if it gains enough. With `replaces`, it takes the last one's place.
-  bool offer(LogChances chances, double gain_share, bool replaces = false) {
-    std::vector<LogChances> parts(parts_.begin(), parts_.end() - (replaces ? 1 : 0));
-    parts.push_back(std::move(chances));
-    recommend::Mixing mixing = recommend::fit_weights(parts, held_out_.orders);
-    const double gain = mixing.log_likelihood - mixing_.log_likelihood;
-    if (gain <= std::max(replaces ? 0 : least_gain_nats,
-                         -gain_share / static_cast<double>(effort_) * mixing_.log_likelihood))
-      return false;
-    parts_ = std::move(parts);
-    mixing_ = std::move(mixing);
+  /// With `replaces`, the part takes the last one's place.
+  [[nodiscard]] Mixture with_part(LogChances chances, bool replaces = false) const {
+    Mixture mixture{{mixture_.parts.begin(), mixture_.parts.end() - (replaces ? 1 : 0)}};
+    mixture.parts.push_back(std::move(chances));
+    mixture.mixing = recommend::fit_weights(mixture.parts, held_out_.orders);
+    return mixture;
+  }
+
+  [[nodiscard]] bool gains(const Mixture& mixture, double least_gain) const {
+    const double before = mixture_.mixing.log_likelihood;
+    const double orders = std::accumulate(held_out_.orders.begin(), held_out_.orders.end(), 0.0);
+    const double needed =
+        least_gain / static_cast<double>(effort_) * std::sqrt(std::abs(before) * orders);
+    const bool adds_part = mixture.parts.size() > mixture_.parts.size();
+    return mixture.mixing.log_likelihood - before >
+           std::max(adds_part ? least_gain_nats : 0, needed);
+  }
+
+  /// Keeps the mixture if it gains enough.
+  bool offer(Mixture mixture, double least_gain) {
+    if (!gains(mixture, least_gain)) return false;
+    mixture_ = std::move(mixture);
     return true;
   }
 
@@ -133,81 +174,84 @@ class Selection {
     const recommend::SoldProducts listed = list(training(study_.half_life));
     if (listed.size() == 0) return;
     // They cost next to nothing, and make most completions quicker.
-    has_best_sellers_ = offer(chances_of(recommend::BestSellers(sales_.schema(), listed)), 0);
+    has_best_sellers_ =
+        offer(with_part(chances_of(recommend::BestSellers(sales_.schema(), listed))), 0);
     if (has_best_sellers_) learnt_.best_sellers = list(sales_.present(study_.half_life));
   }
 
-  void try_further_nets() {
-    const TreeSources sources =
-        study_.sources([&](HalfLife own) { return study_.sample(damped(training(own / haste))); },
-                       further_split_bits);
-    // Without damping, a net in the shown net's order would be its twin.
-    std::vector<Order> orders;
+  void try_further_nets(double split_bits) {
+    const TreeSources sources = study_.sources(
+        [&](HalfLife own) { return study_.sample(damped(training(own))); }, split_bits);
+    if (estimate_leaves(sources, study_.order.attributes) > effort_ * most_further_leaves) return;
+    std::vector<std::vector<AttributeId>> orders;
     std::size_t misses = 0;
-    for (std::size_t number = has_best_sellers_ ? 0 : 1;
+    for (std::size_t number = 1;
          orders.size() < effort_ * most_further_nets && misses < most_misses; ++number) {
-      const Order order = other_order(sources, study_.order, number, study_.budget / 10,
-                                      study_.options.seed, study_.meter);
-      const std::vector<RuleTable> tables = grow_net(sources, order.attributes);
-      if (offer(chances_of(recommend::ShareNet(sales_.schema(), tables)), least_gain)) {
-        orders.push_back(order);
-      } else if (number > 0) {
+      // In another order, a net errs elsewhere. Searching for a good one hardly helps the mixture.
+      std::vector<AttributeId> order = study_.order.attributes;
+      std::span<AttributeId> free = std::span(order).subspan(study_.order.fixed);
+      Random(study_.options.seed, number).shuffle(free);
+      const recommend::ShareNet net(sales_.schema(), grow_net(sources, order));
+      if (offer(with_part(chances_of(net)), least_net_gain)) {
+        orders.push_back(std::move(order));
+      } else {
         ++misses;
       }
     }
     if (orders.empty()) return;
     // Trees that are grown again can use the held-out orders' news, such as this year's options.
     const TreeSources all = study_.sources(
-        [&](HalfLife own) { return study_.sample(damped(sales_.present(own / haste))); },
-        further_split_bits);
-    for (const Order& order : orders)
-      learnt_.further_nets.push_back({0, grow_net(all, order.attributes)});
+        [&](HalfLife own) { return study_.sample(damped(sales_.present(own))); }, split_bits);
+    for (const std::vector<AttributeId>& order : orders)
+      learnt_.further_nets.push_back({0, grow_net(all, order)});
   }
 
   void try_classes() {
     const Schema& schema = sales_.schema();
-    const auto sample = [&](const Counts& counts) {
-      const std::size_t entries = std::max<std::size_t>(1024, class_sample_cells / schema.size());
-      return index_entries(counts) > entries ? thin_counts(counts, entries, study_.options.seed)
-                                             : counts;
-    };
-    const Counts counts = sample(damped(training(study_.half_life / haste)));
+    const ClassSample sample(sales_.products(), damped(training(study_.half_life)),
+                             study_.options.seed);
     const std::size_t room = most_class_cells / recommend::count_values(schema);
-    const auto classes =
-        std::min(room, static_cast<std::size_t>(std::sqrt(static_cast<double>(total_of(counts)))));
+    const auto classes = std::min(
+        room, static_cast<std::size_t>(std::sqrt(static_cast<double>(total_of(sample.orders)))));
     if (classes < 2) return;
     std::vector<ClassFit> fits;
     std::size_t kept = 0;
     double smoothing = 2;
-    const auto offer_fits = [&](double own_smoothing, double gain_share) {
+    const auto with_fits = [&](double own_smoothing) {
       const recommend::ClassCounts gathered =
-          ClassFit::gather(fits, own_smoothing, study_.options.min_orders);
-      return gathered.classes > 0 &&
-             offer(chances_of(recommend::SeparableNets(schema, gathered)), gain_share, kept > 0);
+          ClassFit::gather(fits, sample, own_smoothing, study_.options.min_orders);
+      if (gathered.classes == 0) return mixture_;
+      return with_part(chances_of(recommend::SeparableNets(schema, gathered)), kept > 0);
+    };
+    const auto improve_new_fits = [&](std::size_t rounds) {
+      parallel_for(fits.size() - kept, [&](std::size_t fit) {
+        fits[kept + fit].improve(sample, rounds, study_.meter);
+      });
     };
     for (std::size_t wanted = 2;
          wanted <= std::max<std::size_t>(2, std::min(effort_ * most_class_fits, room / classes));
          wanted *= 2) {
       while (fits.size() < wanted)
-        fits.emplace_back(sales_.products(), counts, classes,
-                          Random(study_.options.seed, 100 + fits.size()));
-      parallel_for(wanted - kept, [&](std::size_t fit) {
-        fits[kept + fit].improve(counts, class_rounds, study_.meter);
-      });
-      if (!offer_fits(smoothing, kept == 0 ? least_gain : least_gain / 2)) break;
+        fits.emplace_back(sample, classes, Random(study_.options.seed, 100 + fits.size()));
+      improve_new_fits(trial_rounds);
+      if (kept == 0 && !gains(with_fits(smoothing), least_classes_gain / 2)) return;
+      improve_new_fits(class_rounds - trial_rounds);
+      if (!offer(with_fits(smoothing), kept == 0 ? least_classes_gain : least_classes_gain / 2))
+        break;
       kept = wanted;
     }
     if (kept == 0) return;
     fits.erase(fits.begin() + static_cast<std::ptrdiff_t>(kept), fits.end());
     for (const double factor : {0.5, 2.0}) {
-      while (smoothing > 0.1 && smoothing < 100 && offer_fits(smoothing * factor, 0))
+      while (smoothing > 0.1 && smoothing < 100 && offer(with_fits(smoothing * factor), 0))
         smoothing *= factor;
     }
-    const Counts all = sample(damped(sales_.present(study_.half_life / haste)));
+    const ClassSample all(sales_.products(), damped(sales_.present(study_.half_life)),
+                          study_.options.seed);
     parallel_for(kept, [&](std::size_t fit) {
       fits[fit].improve(all, sales_.has_past() ? class_rounds / 2 : 2, study_.meter);
     });
-    learnt_.classes = ClassFit::gather(fits, smoothing, study_.options.min_orders);
+    learnt_.classes = ClassFit::gather(fits, sample, smoothing, study_.options.min_orders);
   }
 
   Study& study_;
@@ -215,8 +259,7 @@ class Selection {
   Learnt& learnt_;
   Counts held_;
   HeldOut held_out_;
-  std::vector<LogChances> parts_;
-  recommend::Mixing mixing_;
+  Mixture mixture_;
   std::size_t effort_ = study_.options.effort == Effort::high ? high_effort : 1;
   bool has_best_sellers_ = false;
 };
@@ -232,8 +275,9 @@ Recommender learn_further_parts(Study& study, const CoNet& shown, bool is_grown)
     if (study.order.attributes.empty()) choose_order(study);
     Selection(study, learnt).run(shown, is_grown);
   }
-  rank_best_sellers(shown, learnt);
-  return recommend::Distribution::make(shown, std::move(learnt));
+  recommend::Distribution model(shown, std::move(learnt));
+  rank_best_sellers(model);
+  return recommend::Distribution::share(std::move(model));
 }
 
 }  // namespace conet::learn

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/random.hpp"
 #include "conet/threads.hpp"
 #include "learn/ordering/order_search.hpp"
 
@@ -13,12 +12,6 @@ namespace {
 /// edge around changes the length by about this much by chance.
 constexpr double backward_share = 0.004;
 constexpr double backward_bits = 12;
-
-OrderCost code_length(const TreeSources& sources) {
-  return [&sources](AttributeId attribute, const AttributeSet& allowed) {
-    return sources[attribute]->grower().fit(attribute, allowed);
-  };
-}
 
 }  // namespace
 
@@ -55,9 +48,8 @@ Order readable_order(const TreeSources& sources, Order start, Work budget, std::
   std::vector<std::size_t> rank(start.attributes.size());
   for (std::size_t position = 0; position < rank.size(); ++position)
     rank[start.attributes[position]] = position;
-  const OrderCost length = code_length(sources);
   const auto cost = [&](AttributeId attribute, const AttributeSet& allowed) {
-    Fit fit = length(attribute, allowed);
+    Fit fit = sources[attribute]->grower().fit(attribute, allowed);
     const double price = backward_bits + backward_share * fit.bits;
     for (const AttributeId parent : fit.parents.members())
       fit.bits += rank[parent] > rank[attribute] ? price : 0;
@@ -66,20 +58,6 @@ Order readable_order(const TreeSources& sources, Order start, Work budget, std::
   const OrderOptions options{.fixed = start.fixed, .budget = budget, .overtime = 2, .seed = seed};
   start.attributes = search_order(std::move(start.attributes), cost, options, meter).order;
   return start;
-}
-
-Order other_order(const TreeSources& sources, Order shown, std::size_t number, Work budget,
-                  std::uint64_t seed, WorkMeter& meter) {
-  std::span<AttributeId> free = std::span(shown.attributes).subspan(shown.fixed);
-  if (number == 1) {
-    std::ranges::reverse(free);
-  } else if (number > 0) {
-    Random(seed, number).shuffle(free);
-  }
-  const OrderOptions options{.fixed = shown.fixed, .budget = budget, .seed = seed + number};
-  shown.attributes =
-      search_order(std::move(shown.attributes), code_length(sources), options, meter).order;
-  return shown;
 }
 
 }  // namespace conet::learn

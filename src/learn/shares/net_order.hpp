@@ -23,8 +23,4 @@ Order explaining_order(const TreeSources& sources, const Schema& schema,
 Order readable_order(const TreeSources& sources, Order start, Work budget, std::uint64_t seed,
                      WorkMeter& meter);
 
-/// An order for the further net with this number: unlike the others, so that it errs elsewhere.
-Order other_order(const TreeSources& sources, Order shown, std::size_t number, Work budget,
-                  std::uint64_t seed, WorkMeter& meter);
-
 }  // namespace conet::learn

@@ -18,6 +18,12 @@ constexpr std::uint64_t least_weight = 40;
 constexpr std::size_t most_half_lives = 9;
 constexpr int most_periods = 12;
 
+/// A bell curve. Beside steady halving, it keeps more of the recent orders, and fewer strays from
+/// long ago.
+double weight_at(double age, HalfLife half_life) {
+  return std::exp2(-(age / half_life) * (age / half_life));
+}
+
 std::chrono::year_month_day date_of(std::int32_t day) {
   return std::chrono::sys_days(std::chrono::days(day));
 }
@@ -70,12 +76,12 @@ Counts Sales::count(const Weigh& weigh_day) const {
 }
 
 Counts Sales::present(HalfLife half_life) const {
-  return count([&](std::int32_t day) { return std::exp2((day - last_day_) / half_life); });
+  return count([&](std::int32_t day) { return weight_at(last_day_ - day, half_life); });
 }
 
 Counts Sales::past(HalfLife half_life) const {
   return count([&](std::int32_t day) {
-    return day > *last_past_day_ ? 0 : std::exp2((day - *last_past_day_) / half_life);
+    return day > *last_past_day_ ? 0 : weight_at(*last_past_day_ - day, half_life);
   });
 }
 

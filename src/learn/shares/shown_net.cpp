@@ -62,39 +62,36 @@ void choose_half_lives(Study& study) {
   }
 }
 
-TreeSources sampled_present(Study& study) {
+TreeSources sampled_present(Study& study, bool is_searched) {
   return study.sources([&](HalfLife own) { return study.sample(study.sales.present(own)); },
-                       shown_split_bits);
-}
-
-TreeSources search(Study& study) {
-  const Schema& schema = study.sales.schema();
-  TreeSources sources = sampled_present(study);
-  study.order = explaining_order(sources, schema, study.options.order);
-  if (study.sales.has_past()) {
-    // The order is searched under one half-life, so that all tables are priced on the same orders.
-    choose_half_lives(study);
-    std::ranges::fill(study.half_lives, study.half_life);
-    sources = sampled_present(study);
-  }
-  study.order = readable_order(sources, study.order, study.budget, study.options.seed, study.meter);
-  if (!study.sales.has_past()) return sources;
-  choose_half_lives(study);
-  return sampled_present(study);
+                       shown_split_bits, is_searched);
 }
 
 }  // namespace
 
-void choose_order(Study& study) {
-  search(study);
+TreeSources choose_order(Study& study) {
+  TreeSources sources = sampled_present(study, true);
+  study.order = explaining_order(sources, study.sales.schema(), study.options.order);
+  if (study.sales.has_past()) {
+    // The order is searched under one half-life, so that all tables are priced on the same orders.
+    choose_half_lives(study);
+    std::ranges::fill(study.half_lives, study.half_life);
+    sources = sampled_present(study, true);
+  }
+  study.order = readable_order(sources, study.order, study.budget, study.options.seed, study.meter);
+  if (!study.sales.has_past()) return sources;
+  choose_half_lives(study);
+  return sampled_present(study, false);
 }
 
 CoNet learn_shown_net(Study& study) {
   const Schema& schema = study.sales.schema();
   std::vector<RuleTable> tables(schema.size(), {.rules = {{}}});
   if (!study.options.separable) {
-    const TreeSources sources = search(study);
-    tables = grow_net(sources, study.order.attributes);
+    const TreeSources sources = choose_order(study);
+    const std::vector<recommend::RuleTree> trees = grow_net(sources, study.order.attributes);
+    for (const AttributeId attribute : schema.ids())
+      tables[attribute] = list_rules(trees[attribute], schema);
   }
   count_net(study.sources([&](HalfLife own) { return study.sales.present(own); }, shown_split_bits),
             tables);

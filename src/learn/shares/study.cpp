@@ -36,8 +36,7 @@ Work budget_for(const Table& products, Effort effort) {
 const double shown_split_bits = 2;
 
 HeldOut::HeldOut(const Table& all_products, const Counts& counts, std::uint64_t seed) {
-  const Counts kept =
-      index_entries(counts) > most_held_out ? thin_counts(counts, most_held_out, seed) : counts;
+  const Counts kept = thin_counts(counts, most_held_out, seed);
   for (std::size_t row = 0; row < kept.size(); ++row) {
     if (kept[row] == 0) continue;
     products.push_back(all_products.row(row));
@@ -52,19 +51,20 @@ Study::Study(const Table& history, const LearnOptions& learn_options, const Moni
       meter(monitor, 4 * budget),
       half_lives(history.schema->size(), half_life) {}
 
-Counts Study::sample(Counts counts) const {
-  const std::size_t entries = sample_size(sales.schema(), options.effort);
-  return index_entries(counts) > entries ? thin_counts(counts, entries, options.seed) : counts;
+Counts Study::sample(const Counts& counts) const {
+  return thin_counts(counts, sample_size(sales.schema(), options.effort), options.seed);
 }
 
-TreeSources Study::sources(const std::function<Counts(HalfLife)>& counts_for, double split_bits) {
+TreeSources Study::sources(const std::function<Counts(HalfLife)>& counts_for, double split_bits,
+                           bool is_searched) {
   std::map<HalfLife, std::shared_ptr<TreeSource>> made;
   TreeSources sources;
   for (const HalfLife own : half_lives) {
     std::shared_ptr<TreeSource>& source = made[own];
     if (!source) {
-      source = std::make_shared<TreeSource>(sales.products(), counts_for(own),
-                                            Growth{split_bits, options.min_orders}, meter);
+      source =
+          std::make_shared<TreeSource>(sales.products(), counts_for(own),
+                                       Growth{split_bits, options.min_orders, is_searched}, meter);
     }
     sources.push_back(source);
   }

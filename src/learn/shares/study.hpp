@@ -24,9 +24,10 @@ class Study {
   Study(const Table& history, const LearnOptions& learn_options, const Monitor& monitor);
 
   /// An even sample of the orders that is small enough to search on.
-  [[nodiscard]] Counts sample(Counts counts) const;
+  [[nodiscard]] Counts sample(const Counts& counts) const;
   /// A source for each attribute, over the orders under its half-life.
-  TreeSources sources(const std::function<Counts(HalfLife)>& counts_for, double split_bits);
+  TreeSources sources(const std::function<Counts(HalfLife)>& counts_for, double split_bits,
+                      bool is_searched = false);
 
   const LearnOptions& options;
   const Sales sales;

@@ -11,9 +11,11 @@ namespace conet::learn {
 namespace {
 
 /// A leaf has a share for every value, and a condition may list most of its attribute's.
-TreeLimits limits_for(const Domains& domains) {
+TreeLimits limits_for(const Domains& domains, const Growth& growth) {
   const std::size_t widest = *std::ranges::max_element(domains);
-  return {.depth = 48, .tests = std::clamp<std::size_t>((1 << 22) / widest, 16, 4096)};
+  return {.depth = 48,
+          .tests = std::clamp<std::size_t>((1 << 22) / widest, 16, 4096),
+          .remembers = growth.is_searched};
 }
 
 TreeCosts costs_for(const Table& products, const Counts& counts, const Growth& growth) {
@@ -44,14 +46,25 @@ TreeCosts costs_for(const Table& products, const Counts& counts, const Growth& g
   return costs;
 }
 
-When narrowed(When when, Condition condition) {
+std::vector<ValueCount> counts_of(std::span<const ValueRows> parts) {
+  std::vector<ValueCount> counts;
+  counts.reserve(parts.size());
+  for (const ValueRows& part : parts)
+    counts.push_back({part.value, static_cast<std::uint64_t>(part.weight)});
+  return counts;
+}
+
+When narrowed(When when, const recommend::RuleTree::Node& node, const Schema& schema) {
+  Condition condition = node.tests.front();
+  if (node.is_negated)
+    condition.values = other_values(condition.values, schema.domain_size(condition.attribute));
   const auto known = std::ranges::find(when, condition.attribute, &Condition::attribute);
   if (known == when.end()) {
     when.push_back(std::move(condition));
   } else {
-    std::erase_if(known->values, [&](ValueId value) {
-      return !std::ranges::binary_search(condition.values, value);
-    });
+    std::vector<ValueId> both;
+    std::ranges::set_intersection(known->values, condition.values, std::back_inserter(both));
+    known->values = std::move(both);
   }
   return when;
 }
@@ -62,34 +75,31 @@ TreeSource::TreeSource(const Table& products, const Counts& counts, const Growth
                        WorkMeter& meter)
     : index_(domains_of(*products.schema), products.columns, counts),
       grower_(index_, index_.all_rows(), costs_for(products, counts, growth),
-              limits_for(index_.domains()), meter) {}
+              limits_for(index_.domains(), growth), meter) {}
 
-void TreeSource::list_leaves(const Tree& tree, std::uint32_t at, const When& when,
-                             const RowSet& rows, RuleTable& table) const {
+void TreeSource::copy_subtree(const Tree& tree, std::uint32_t at, AttributeId attribute,
+                              const RowSet& rows, recommend::RuleTree& copy) const {
   const Tree::Node& node = tree.nodes[at];
+  const auto own = static_cast<std::uint32_t>(copy.nodes.size() - 1);
   if (node.is_leaf()) {
-    table.rules.push_back({when, node.best});
-    add_mentioned(table.parents, when);
+    copy.leaves.push_back({own, counts_of(index_.partition(rows, attribute))});
     return;
   }
   const Tree::Arm& arm = node.arms.front();
-  std::array children{arm.child, node.otherwise};
-  std::array lists{arm.values, other_values(arm.values, index_.domains()[node.tested])};
-  std::array sides{index_.select(rows, node.tested, arm.values, true),
-                   index_.select(rows, node.tested, arm.values, false)};
-  // The larger side comes last, so that "otherwise" is the usual case.
-  const std::size_t first = index_.orders_in(sides[0]) <= index_.orders_in(sides[1]) ? 0 : 1;
-  for (const std::size_t side : {first, 1 - first}) {
-    list_leaves(tree, children[side], narrowed(when, {node.tested, std::move(lists[side])}),
-                sides[side], table);
+  const RowSet listed = index_.select(rows, node.tested, arm.values, true);
+  const RowSet others = without(rows, listed);
+  const bool is_larger = index_.orders_in(listed) > index_.orders_in(others);
+  for (const bool is_negated : {is_larger, !is_larger}) {
+    copy.nodes.push_back({own, {{node.tested, arm.values}}, is_negated});
+    copy_subtree(tree, is_negated ? node.otherwise : arm.child, attribute,
+                 is_negated ? others : listed, copy);
   }
 }
 
-RuleTable TreeSource::grow(AttributeId attribute, const AttributeSet& allowed) {
-  RuleTable table;
-  list_leaves(grower_.tree(attribute, allowed), 0, {}, index_.all_rows(), table);
-  table.rules.back().when.clear();
-  return table;
+recommend::RuleTree TreeSource::grow(AttributeId attribute, const AttributeSet& allowed) {
+  recommend::RuleTree tree;
+  copy_subtree(grower_.tree(attribute, allowed), 0, attribute, index_.all_rows(), tree);
+  return tree;
 }
 
 void TreeSource::count(AttributeId attribute, RuleTable& table) const {
@@ -97,26 +107,38 @@ void TreeSource::count(AttributeId attribute, RuleTable& table) const {
   for (Rule& rule : table.rules) {
     const RowSet own = index_.select(rest, rule.when);
     const std::vector<ValueRows> parts = index_.partition(own, attribute);
-    rule.counts.clear();
-    for (const ValueRows& part : parts)
-      rule.counts.push_back({part.value, static_cast<std::uint64_t>(part.weight)});
+    rule.counts = counts_of(parts);
     rule.best = heaviest(parts);
     rest = without(rest, own);
   }
 }
 
-std::vector<RuleTable> grow_net(const TreeSources& sources, std::span<const AttributeId> order) {
-  std::vector<RuleTable> tables(order.size());
+std::vector<recommend::RuleTree> grow_net(const TreeSources& sources,
+                                          std::span<const AttributeId> order) {
+  std::vector<recommend::RuleTree> trees(order.size());
   parallel_ranges(order.size(), 1, [&](std::size_t begin, std::size_t end) {
     AttributeSet before(order.size());
     for (const AttributeId attribute : order.first(begin)) before.insert(attribute);
     for (const AttributeId attribute : order.subspan(begin, end - begin)) {
-      tables[attribute] = sources[attribute]->grow(attribute, before);
-      sources[attribute]->count(attribute, tables[attribute]);
+      trees[attribute] = sources[attribute]->grow(attribute, before);
       before.insert(attribute);
     }
   });
-  return tables;
+  return trees;
+}
+
+RuleTable list_rules(const recommend::RuleTree& tree, const Schema& schema) {
+  std::vector<When> whens(tree.nodes.size());
+  for (std::size_t at = 1; at < whens.size(); ++at) {
+    whens[at] = narrowed(whens[tree.nodes[at].parent], tree.nodes[at], schema);
+  }
+  RuleTable table;
+  for (const recommend::RuleTree::Leaf& leaf : tree.leaves) {
+    add_mentioned(table.parents, whens[leaf.node]);
+    table.rules.push_back({std::move(whens[leaf.node])});
+  }
+  table.rules.back().when.clear();
+  return table;
 }
 
 void count_net(const TreeSources& sources, std::vector<RuleTable>& tables) {

@@ -6,6 +6,7 @@
 
 #include "conet/table.hpp"
 #include "learn/trees/tree_grower.hpp"
+#include "recommend/parts/rule_tree.hpp"
 
 namespace conet::learn {
 
@@ -16,6 +17,8 @@ struct Growth {
   /// What a test costs, besides its list of values.
   double split_bits;
   std::uint64_t min_orders;
+  /// Whether orders of the attributes will be searched, and not only tried.
+  bool is_searched;
 };
 
 /// Calls for different attributes may run at once.
@@ -25,15 +28,14 @@ class TreeSource {
   TreeSource(const Table& products, const Counts& counts, const Growth& growth, WorkMeter& meter);
 
   [[nodiscard]] TreeGrower& grower() { return grower_; }
-  /// The leaves of the best tree, depth first and without counts. They are disjoint, but for the
-  /// last, which has no conditions.
-  RuleTable grow(AttributeId attribute, const AttributeSet& allowed);
+  /// Of a test's two sides, the larger comes last.
+  recommend::RuleTree grow(AttributeId attribute, const AttributeSet& allowed);
   /// Gives each rule the counts of the orders that it decides.
   void count(AttributeId attribute, RuleTable& table) const;
 
  private:
-  void list_leaves(const Tree& tree, std::uint32_t at, const When& when, const RowSet& rows,
-                   RuleTable& table) const;
+  void copy_subtree(const Tree& tree, std::uint32_t at, AttributeId attribute, const RowSet& rows,
+                    recommend::RuleTree& copy) const;
 
   RowIndex index_;
   TreeGrower grower_;
@@ -42,8 +44,11 @@ class TreeSource {
 /// By attribute, since attributes may forget their past at different speeds.
 using TreeSources = std::vector<std::shared_ptr<TreeSource>>;
 
-/// Each attribute's rules test only those before it in `order`. Each rule has its counts.
-std::vector<RuleTable> grow_net(const TreeSources& sources, std::span<const AttributeId> order);
+/// Each attribute's tree tests only those before it in `order`.
+std::vector<recommend::RuleTree> grow_net(const TreeSources& sources,
+                                          std::span<const AttributeId> order);
+/// A rule for each leaf, without counts. They are disjoint, but for the last, which is "otherwise".
+RuleTable list_rules(const recommend::RuleTree& tree, const Schema& schema);
 /// Also makes each rule's commonest value its best.
 void count_net(const TreeSources& sources, std::vector<RuleTable>& tables);
 

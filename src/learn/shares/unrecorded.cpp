@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "conet/threads.hpp"
-#include "learn/counting/sample.hpp"
 #include "learn/shares/classes.hpp"
 #include "learn/shares/shown_net.hpp"
 #include "net/co/rows.hpp"
@@ -16,7 +15,6 @@ namespace {
 /// Gaps hide dependencies, so the classes need longer to find them than on whole orders.
 constexpr std::size_t class_rounds = 40;
 constexpr std::size_t class_fits = 4;
-constexpr std::size_t class_sample_cells = 1'000'000;
 constexpr std::size_t most_class_cells = 1 << 20;
 /// Each round gains less than the one before, and more would start to believe their own draws.
 constexpr int net_rounds = 3;
@@ -27,20 +25,19 @@ constexpr std::size_t beam_width = 32;
 recommend::Learnt fit_classes(const Table& history, const LearnOptions& options,
                               const Monitor& monitor) {
   const Schema& schema = *history.schema;
-  Counts counts = history.whole_weights();
-  const std::size_t entries = std::max<std::size_t>(1024, class_sample_cells / schema.size());
-  if (index_entries(counts) > entries) counts = thin_counts(counts, entries, options.seed);
+  const ClassSample sample(history, history.whole_weights(), options.seed);
   const auto wanted =
-      static_cast<std::size_t>(0.7 * std::sqrt(static_cast<double>(total_of(counts))));
+      static_cast<std::size_t>(0.7 * std::sqrt(static_cast<double>(total_of(sample.orders))));
   const std::size_t classes = std::max<std::size_t>(
       1, std::min(wanted, most_class_cells / recommend::count_values(schema)));
   std::vector<ClassFit> fits;
   while (fits.size() < class_fits)
-    fits.emplace_back(history, counts, classes, Random(options.seed, fits.size()));
+    fits.emplace_back(sample, classes, Random(options.seed, fits.size()));
   const WorkMeter meter(monitor, 0);
   parallel_for(fits.size(),
-               [&](std::size_t fit) { fits[fit].improve(counts, class_rounds, meter); });
-  return {.shown_weight = 1e-9, .classes_weight = 1, .classes = ClassFit::gather(fits, 1, 0)};
+               [&](std::size_t fit) { fits[fit].improve(sample, class_rounds, meter); });
+  return {
+      .shown_weight = 1e-9, .classes_weight = 1, .classes = ClassFit::gather(fits, sample, 1, 0)};
 }
 
 void draw_open_cells(recommend::Question& question, Random& random, Row& row) {

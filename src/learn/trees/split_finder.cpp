@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 namespace conet::learn {
 namespace {
 
 /// More classes than this say little more about which test is best.
 constexpr std::size_t max_groups = 12;
+/// Less is rounding.
+constexpr double least_saved = 0.01;
 
 /// `count` is a whole number.
 double x_log_x(double count) {
@@ -31,25 +34,15 @@ std::span<Item> shorter_side(std::span<Item> items, std::size_t cut, bool ties_g
 }  // namespace
 
 NodeOptions SplitFinder::analyse(const RowIndex& index, const TreeCosts& costs, AttributeId target,
-                                 const RowSet& rows, WorkMeter& meter) {
+                                 const RowSet& rows, const AttributeSet* only, WorkMeter& meter) {
   find_classes(index, costs, target, rows);
   NodeOptions options;
   if (!classes_.empty()) options.best = classes_.front().value;
   options.leaf_data_bits = costs.leaf_bits(target, group_weights_);
-  if (classes_.size() > 1 && options.leaf_data_bits > costs.split_bits + best_value_bits_ + 1) {
-    count_classes();
-    options.splits.reserve(16);
-    options.values.reserve(32);
-    for (const AttributeId attribute : index.ids()) {
-      if (attribute == target) continue;
-      // Where two values are about as common, chance alone makes some lookup save misses. A gain in
-      // entropy shows that the attribute really matters.
-      if (!find_split(attribute, options) || costs.miss_bits.empty()) continue;
-      const auto [model_bits, saving] = choose_exceptions(attribute);
-      if (exceptions_.empty()) continue;
-      options.lookups.push_back({attribute, static_cast<float>(model_bits),
-                                 options.leaf_data_bits + model_bits - saving});
-    }
+  if (classes_.size() > 1 && weight_ >= 2 * costs.least_orders &&
+      options.leaf_data_bits > costs.split_bits + best_value_bits_ + 1) {
+    count_classes(rows, only);
+    only == nullptr ? find_all_options(options) : find_best_split(*only, options);
     std::sort(options.splits.begin(), options.splits.end(), [](const Split& a, const Split& b) {
       return a.gain != b.gain ? a.gain > b.gain : a.attribute < b.attribute;
     });
@@ -59,6 +52,38 @@ NodeOptions SplitFinder::analyse(const RowIndex& index, const TreeCosts& costs, 
   }
   meter.add(work_ + 30 * (options.splits.size() + options.lookups.size()));
   return options;
+}
+
+void SplitFinder::find_all_options(NodeOptions& options) {
+  options.splits.reserve(16);
+  options.values.reserve(32);
+  for (const AttributeId attribute : index_->ids()) {
+    // Where two values are about as common, chance alone makes some lookup save misses. A gain in
+    // entropy shows that the attribute really matters.
+    if (attribute == target_ || !find_split(attribute, most_saved_by(attribute), 0, options) ||
+        costs_->miss_bits.empty()) {
+      continue;
+    }
+    const auto [model_bits, saving] = choose_exceptions(attribute);
+    if (exceptions_.empty()) continue;
+    options.lookups.push_back(
+        {attribute, static_cast<float>(model_bits), options.leaf_data_bits + model_bits - saving});
+  }
+}
+
+void SplitFinder::find_best_split(const AttributeSet& allowed, NodeOptions& options) {
+  bounds_.clear();
+  for (const AttributeId attribute : index_->ids()) {
+    if (allowed.contains(attribute)) bounds_.emplace_back(most_saved_by(attribute), attribute);
+  }
+  if (bounds_.empty()) return;
+  // The most promising goes first, and most others then need no look.
+  std::swap(bounds_.front(),
+            *std::ranges::max_element(bounds_, {}, [](auto bound) { return bound.first; }));
+  for (const auto& [most_saved, attribute] : bounds_) {
+    find_split(attribute, most_saved, options.splits.empty() ? 0 : options.splits.back().gain,
+               options);
+  }
 }
 
 void SplitFinder::find_classes(const RowIndex& index, const TreeCosts& costs, AttributeId target,
@@ -81,11 +106,13 @@ void SplitFinder::find_classes(const RowIndex& index, const TreeCosts& costs, At
   });
   group_weights_.clear();
   for (const ValueRows& each : classes_) group_weights_.push_back(each.weight);
+  weight_ = std::accumulate(group_weights_.begin(), group_weights_.end(), 0.0);
   work_ = 300 + 100 * classes_.size() + 3 * rows.size() * (1 + classes_.size());
 }
 
-void SplitFinder::count_classes() {
-  const std::size_t slots = index_->slots();
+void SplitFinder::count_classes(const RowSet& rows, const AttributeSet* only) {
+  work_ += slots_.assign(*index_, rows, target_, only);
+  const std::size_t slots = slots_.size();
   const std::size_t groups = std::min(classes_.size(), max_groups);
   group_weights_.assign(groups, 0);
   counts_.resize(groups * slots);
@@ -98,7 +125,7 @@ void SplitFinder::count_classes() {
   for (std::size_t rank = 0; rank < classes_.size(); ++rank) {
     const ValueRows& each = classes_[rank];
     group_weights_[std::min(rank, groups - 1)] += each.weight;
-    work_ += index_->add_counts(each.rows, class_counts_);
+    work_ += slots_.add_counts(each.rows, class_counts_);
     if (rank >= groups && each.weight < least_weight) continue;
     if (rank < groups) std::copy_n(class_counts_.begin(), slots, &counts_[rank * slots]);
     tally_class(class_counts_.data(), rank, tally_);
@@ -113,33 +140,37 @@ void SplitFinder::count_classes() {
     }
     work_ += slots * groups;
   }
-  weight_ = 0;
   entropy_ = 0;
-  for (const double weight : group_weights_) {
-    weight_ += weight;
-    entropy_ -= x_log_x(weight);
-  }
+  for (const double weight : group_weights_) entropy_ -= x_log_x(weight);
   entropy_ += x_log_x(weight_);
   entropies_.resize(slots);
   find_entropies(counts_.data(), tally_.totals.data(), groups, entropies_);
   work_ += (groups + 3) * slots / 2;
 }
 
+double SplitFinder::most_saved_by(AttributeId attribute) const {
+  double saved = entropy_;
+  for (auto [slot, end] = slots_.range(attribute); slot < end; ++slot) saved -= entropies_[slot];
+  return saved;
+}
+
 void SplitFinder::rank_values(AttributeId attribute) {
-  const std::size_t first = index_->first_slot(attribute);
-  ranked_.clear();
-  for (const ValueId value : IdRange<ValueId>(index_->domains()[attribute])) {
-    if (tally_.totals[first + value] > 0) ranked_.push_back({0, value});
+  const auto [first, end] = slots_.range(attribute);
+  ranked_.resize(end - first);
+  std::size_t present = 0;
+  for (std::size_t slot = first; slot < end; ++slot) {
+    ranked_[present] = {0, slot};
+    present += tally_.totals[slot] > 0 ? 1 : 0;
   }
+  ranked_.resize(present);
   work_ += 20 + 15 * ranked_.size();
   if (ranked_.size() <= 2 || is_ordered(attribute)) return;
   // With two classes the best list is a prefix of this order; with more, it often is.
-  for (auto& [key, value] : ranked_) {
-    const std::size_t slot = first + value;
+  for (auto& [key, slot] : ranked_) {
     key = 2 * tally_.top_ranks[slot] - count(0, slot) / tally_.totals[slot];
   }
   std::sort(ranked_.begin(), ranked_.end(), [](const RankedValue& a, const RankedValue& b) {
-    return a.key != b.key ? a.key < b.key : a.value < b.value;
+    return a.key != b.key ? a.key < b.key : a.slot < b.slot;
   });
 }
 
@@ -152,14 +183,12 @@ double SplitFinder::entropy_saved(std::span<const double> inside, double inside_
   return saved;
 }
 
-bool SplitFinder::find_split(AttributeId attribute, NodeOptions& options) {
+bool SplitFinder::find_split(AttributeId attribute, double most_saved, double least_gain,
+                             NodeOptions& options) {
   const std::size_t domain = index_->domains()[attribute];
-  const std::size_t first = index_->first_slot(attribute);
   const double fixed_bits = costs_->split_bits + best_value_bits_;
-  // No test tells more than the attribute's value does.
-  double most_saved = entropy_;
-  for (std::size_t slot = first; slot < first + domain; ++slot) most_saved -= entropies_[slot];
-  if (most_saved <= fixed_bits + 1) return false;
+  // With a subsidy, even an attribute that has one value here would pass the first of these.
+  if (most_saved <= fixed_bits + 1 + least_gain || most_saved < least_saved) return false;
   rank_values(attribute);
   const std::span<const RankedValue> ranked = ranked_;
   const bool is_threshold = is_ordered(attribute);
@@ -169,10 +198,10 @@ bool SplitFinder::find_split(AttributeId attribute, NodeOptions& options) {
 
   std::array<double, max_groups> inside{};
   double inside_weight = 0;
-  double best_gain = 0;
+  double best_gain = least_gain;
   std::span<const RankedValue> best_list;
   for (std::size_t taken = 1; taken < ranked.size(); ++taken) {
-    const std::size_t slot = first + ranked[taken - 1].value;
+    const std::size_t slot = ranked[taken - 1].slot;
     inside_weight += tally_.totals[slot];
     for (std::size_t group = 0; group < group_weights_.size(); ++group)
       inside[group] += count(group, slot);
@@ -193,11 +222,13 @@ bool SplitFinder::find_split(AttributeId attribute, NodeOptions& options) {
   const std::size_t first_value = options.values.size();
   if (is_threshold) {
     // The numbers that no row here has go with their neighbours.
-    for (std::size_t value = best_list.front().value; value < domain; ++value) {
+    for (std::size_t value = slots_.value(attribute, best_list.front().slot); value < domain;
+         ++value) {
       options.values.push_back(static_cast<ValueId>(value));
     }
   } else {
-    for (const RankedValue& listed : best_list) options.values.push_back(listed.value);
+    for (const RankedValue& listed : best_list)
+      options.values.push_back(slots_.value(attribute, listed.slot));
     std::sort(options.values.begin() + first_value, options.values.end());
   }
   options.splits.push_back({attribute, static_cast<float>(best_gain),
@@ -209,13 +240,12 @@ bool SplitFinder::find_split(AttributeId attribute, NodeOptions& options) {
 
 std::pair<double, double> SplitFinder::choose_exceptions(AttributeId attribute) {
   const std::size_t domain = index_->domains()[attribute];
-  const std::size_t first = index_->first_slot(attribute);
   exceptions_.clear();
-  for (const ValueId value : IdRange<ValueId>(domain)) {
-    const std::size_t slot = first + value;
+  for (auto [slot, end] = slots_.range(attribute); slot < end; ++slot) {
     if (tally_.top_ranks[slot] == 0) continue;
     const double gain = (tally_.top_counts[slot] - count(0, slot)) * costs_->miss_bits[target_];
-    exceptions_.push_back({static_cast<std::uint32_t>(tally_.top_ranks[slot]), value, gain});
+    exceptions_.push_back(
+        {static_cast<std::uint32_t>(tally_.top_ranks[slot]), slots_.value(attribute, slot), gain});
   }
   std::sort(exceptions_.begin(), exceptions_.end(), [](const Exception& a, const Exception& b) {
     return std::tuple(a.rank, -a.gain, a.value) < std::tuple(b.rank, -b.gain, b.value);
@@ -253,7 +283,7 @@ LookupLists SplitFinder::lookup_lists(const RowIndex& index, const TreeCosts& co
                                       AttributeId target, const RowSet& rows, AttributeId attribute,
                                       WorkMeter& meter) {
   find_classes(index, costs, target, rows);
-  count_classes();
+  count_classes(rows, nullptr);
   choose_exceptions(attribute);
   meter.add(work_);
   LookupLists lists;

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "learn/counting/row_index.hpp"
+#include "learn/counting/compact_slots.hpp"
 #include "learn/counting/tally_kernel.hpp"
 
 namespace conet::learn {
@@ -58,8 +58,9 @@ struct NodeOptions {
 /// Working memory for one thread.
 class SplitFinder {
  public:
+  /// With `only`, it looks for the best test on those attributes, and may leave out all others.
   NodeOptions analyse(const RowIndex& index, const TreeCosts& costs, AttributeId target,
-                      const RowSet& rows, WorkMeter& meter);
+                      const RowSet& rows, const AttributeSet* only, WorkMeter& meter);
 
   /// The values that a Lookup on `attribute` lists, under their best values.
   LookupLists lookup_lists(const RowIndex& index, const TreeCosts& costs, AttributeId target,
@@ -73,23 +74,28 @@ class SplitFinder {
   };
   struct RankedValue {
     double key;
-    ValueId value;
+    std::size_t slot;
   };
 
   void find_classes(const RowIndex& index, const TreeCosts& costs, AttributeId target,
                     const RowSet& rows);
-  void count_classes();
+  void count_classes(const RowSet& rows, const AttributeSet* only);
+  void find_all_options(NodeOptions& options);
+  void find_best_split(const AttributeSet& allowed, NodeOptions& options);
+  /// No test tells more than the attribute's value does.
+  [[nodiscard]] double most_saved_by(AttributeId attribute) const;
   [[nodiscard]] bool is_ordered(AttributeId attribute) const {
     return !costs_->is_ordered.empty() && costs_->is_ordered[attribute];
   }
   void rank_values(AttributeId attribute);
   double entropy_saved(std::span<const double> inside, double inside_weight);
-  /// False if no test on the attribute gains.
-  bool find_split(AttributeId attribute, NodeOptions& options);
+  /// False if no test on the attribute gains more than `least_gain`.
+  bool find_split(AttributeId attribute, double most_saved, double least_gain,
+                  NodeOptions& options);
   /// Leaves the values worth listing in exceptions_, and returns the table's cost and its saving.
   std::pair<double, double> choose_exceptions(AttributeId attribute);
   [[nodiscard]] double count(std::size_t group, std::size_t slot) const {
-    return counts_[group * index_->slots() + slot];
+    return counts_[group * slots_.size() + slot];
   }
 
   const RowIndex* index_ = nullptr;
@@ -103,10 +109,12 @@ class SplitFinder {
   std::vector<double> group_weights_;
   double weight_ = 0;
   double entropy_ = 0;
+  CompactSlots slots_;
   std::vector<double> counts_;
   std::vector<double> class_counts_;
   ClassTally tally_;
   std::vector<double> entropies_;
+  std::vector<std::pair<double, AttributeId>> bounds_;
   std::vector<RankedValue> ranked_;
   std::vector<Exception> exceptions_;
 };

@@ -57,6 +57,10 @@ class TreeGrower::Walk {
     grower.meter_.add(150 + 50 * tests_);
   }
 
+  ~Walk() {
+    if (!grower_.limits_.remembers) memory_ = {};
+  }
+
   Fit take_fit() { return std::move(fit_); }
 
   Tree tree() {
@@ -90,7 +94,8 @@ class TreeGrower::Walk {
   std::unique_ptr<Node> analyse(Path& path) {
     auto node = std::make_unique<Node>();
     node->options =
-        thread_finder().analyse(index_, grower_.costs_, target_, rows_at(path), grower_.meter_);
+        thread_finder().analyse(index_, grower_.costs_, target_, rows_at(path),
+                                grower_.limits_.remembers ? nullptr : &allowed_, grower_.meter_);
     const NodeOptions& options = node->options;
     memory_.bytes += 2 * sizeof(Node) + options.splits.capacity() * sizeof(Split) +
                      options.lookups.capacity() * sizeof(Lookup) +

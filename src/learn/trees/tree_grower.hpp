@@ -20,6 +20,9 @@ struct TreeLimits {
   std::size_t wide_depth = 0;
   /// How many tests in a row may be tried without any gain in sight.
   std::size_t patience = 24;
+  /// Without this, each fit starts afresh and looks at the allowed attributes alone. That is
+  /// quicker where there are few fits, but Fit::sensitive tells nothing then.
+  bool remembers = true;
 };
 
 class TreeGrower final : public Fitter {

@@ -5,7 +5,6 @@
 #include "base/fail.hpp"
 #include "base/packing.hpp"
 #include "conet/limits.hpp"
-#include "net/co/conditions.hpp"
 #include "recommend/file/fields.hpp"
 
 namespace conet {
@@ -45,52 +44,58 @@ class Unpacker {
   std::size_t position_ = 0;
 };
 
-std::string pack_tables(const std::vector<RuleTable>& tables) {
+std::string pack_trees(std::span<const RuleTree> trees) {
   Numbers numbers;
   const auto add_value = [&](std::uint32_t& least, ValueId value) {
     numbers.push_back(value - least);
     least = value + 1;
   };
-  for (const RuleTable& table : tables) {
-    numbers.push_back(table.rules.size());
-    for (const Rule& rule : table.rules) {
-      numbers.push_back(rule.when.size());
-      for (const Condition& condition : rule.when) {
-        numbers.push_back(condition.attribute);
-        numbers.push_back(condition.values.size());
-        std::uint32_t least = 0;
-        for (const ValueId value : condition.values) add_value(least, value);
-      }
-      numbers.push_back(rule.counts.size());
+  for (const RuleTree& tree : trees) {
+    auto leaf = tree.leaves.begin();
+    for (std::size_t at = 0; at < tree.nodes.size(); ++at) {
       std::uint32_t least = 0;
-      for (const auto [value, count] : rule.counts) {
-        add_value(least, value);
-        numbers.push_back(std::min<std::uint64_t>(count, UINT32_MAX));
+      if (leaf->node == at) {
+        numbers.push_back(0);
+        numbers.push_back(leaf->counts.size());
+        for (const auto [value, count] : (leaf++)->counts) {
+          add_value(least, value);
+          numbers.push_back(std::min<std::uint64_t>(count, UINT32_MAX));
+        }
+        continue;
       }
+      const RuleTree::Node& side = tree.nodes[at + 1];
+      numbers.push_back(2 * side.tests.front().attribute + (side.is_negated ? 2 : 1));
+      numbers.push_back(side.tests.front().values.size());
+      for (const ValueId value : side.tests.front().values) add_value(least, value);
     }
   }
   return pack_numbers(numbers);
 }
 
-Rule unpack_rule(Unpacker& numbers, AttributeId owner, const Schema& schema) {
-  Rule rule{When(numbers.length()), open_value};
-  for (Condition& condition : rule.when) {
-    condition.attribute = static_cast<AttributeId>(numbers.next(schema.size()));
-    condition.values.resize(numbers.length());
-    std::size_t least = 0;
-    for (ValueId& value : condition.values) {
-      value = numbers.value_from(least, schema.domain_size(condition.attribute));
-    }
-  }
-  normalise_when(rule.when, owner, schema);
-  rule.counts.resize(numbers.length());
+/// Reads what lies below the tree's last node.
+void unpack_subtree(Unpacker& numbers, AttributeId owner, const Schema& schema, std::size_t depth,
+                    RuleTree& tree) {
+  const auto at = static_cast<std::uint32_t>(tree.nodes.size() - 1);
+  const std::uint32_t kind = numbers.next(2 * schema.size() + 1);
   std::size_t least = 0;
-  for (auto& [value, count] : rule.counts) {
-    value = numbers.value_from(least, schema.domain_size(owner));
-    count = numbers.next();
-    numbers.require(count > 0);
+  if (kind == 0) {
+    tree.leaves.push_back({at, std::vector<ValueCount>(numbers.length())});
+    for (auto& [value, count] : tree.leaves.back().counts) {
+      value = numbers.value_from(least, schema.domain_size(owner));
+      count = numbers.next();
+      numbers.require(count > 0);
+    }
+    return;
   }
-  return rule;
+  Condition test{static_cast<AttributeId>((kind - 1) / 2), std::vector<ValueId>(numbers.length())};
+  numbers.require(test.attribute != owner && depth < RuleTree::most_depth);
+  for (ValueId& value : test.values) {
+    value = numbers.value_from(least, schema.domain_size(test.attribute));
+  }
+  for (const bool is_negated : {kind % 2 == 0, kind % 2 != 0}) {
+    tree.nodes.push_back({at, {test}, is_negated});
+    unpack_subtree(numbers, owner, schema, depth + 1, tree);
+  }
 }
 
 double read_weight(const Json& part) {
@@ -98,15 +103,10 @@ double read_weight(const Json& part) {
 }
 
 Learnt::Net read_further_net(const Json& json, const Schema& schema) {
-  Learnt::Net net{read_weight(json), std::vector<RuleTable>(schema.size())};
-  Unpacker numbers(json, "rules");
+  Learnt::Net net{read_weight(json), std::vector<RuleTree>(schema.size())};
+  Unpacker numbers(json, "trees");
   for (const AttributeId attribute : schema.ids()) {
-    RuleTable& table = net.tables[attribute];
-    for (std::size_t left = numbers.length(); left > 0; --left) {
-      add_mentioned(table.parents,
-                    table.rules.emplace_back(unpack_rule(numbers, attribute, schema)).when);
-    }
-    numbers.require(!table.rules.empty() && table.rules.back().when.empty());
+    unpack_subtree(numbers, attribute, schema, 0, net.trees[attribute]);
   }
   numbers.finish();
   return net;
@@ -224,8 +224,8 @@ Json recommender_json(const Recommender& recommender) {
                {"schema", fingerprint(recommender.schema())},
                {"orders", learnt.orders},
                {"shown_net", shown_net_json(learnt)}};
-  for (const auto& [weight, tables] : learnt.further_nets) {
-    section["further_nets"].push_back({{"weight", weight}, {"rules", pack_tables(tables)}});
+  for (const auto& [weight, trees] : learnt.further_nets) {
+    section["further_nets"].push_back({{"weight", weight}, {"trees", pack_trees(trees)}});
   }
   if (learnt.classes.classes > 0) {
     section["separable_nets"] = {{"weight", learnt.classes_weight},
@@ -247,8 +247,8 @@ Recommender read_recommender(const Json& section, const CoNet& net) {
   if (as_string(member(section, "schema"), "\"schema\"") != fingerprint(net.schema())) {
     fail("it was learnt for other attributes or values; learn the model again, or remove it");
   }
-  return Distribution::make(
-      net, version == 1 ? migrate_version_1(section, net) : read_version_2(section, net.schema()));
+  return Distribution::share({net, version == 1 ? migrate_version_1(section, net)
+                                                : read_version_2(section, net.schema())});
 }
 
 }  // namespace conet

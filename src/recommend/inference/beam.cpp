@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cassert>
-
-#include "recommend/parts/share_net.hpp"
+#include <utility>
 
 namespace conet::recommend {
 namespace {
@@ -25,177 +24,93 @@ std::uint64_t hash_of(std::uint64_t word, std::size_t slot) {
 
 }  // namespace
 
-void Beam::sweep(const ShareNet& net, const Evidence& evidence, const Breadth& breadth,
+void Beam::sweep(std::span<const ShareTable> net, const Evidence& evidence, const Breadth& breadth,
                  Lattice& lattice) {
-  net_ = &net;
+  net_ = net;
   evidence_ = &evidence;
   breadth_ = breadth;
   lattice_ = &lattice;
   lattice.clear();
-  prepare();
-  for (std::size_t index = 0; index < places_.size(); ++index) {
-    if (!places_[index].is_fixed) step(index);
+  residual_.assign(net, evidence, lattice.scale);
+  states_ = residual_.start;
+  free_states_.clear();
+  partials_.assign(1, {});
+  lattice.nodes.push_back({.forward = 1});
+  first_node_ = 0;
+  for (std::size_t index = 0; index < net.size(); ++index) {
+    if (!residual_.tables[index].is_fixed) step(index);
   }
   lattice.close(first_node_, breadth.goal);
 }
 
-void Beam::prepare() {
-  possible_ = net_->all_leaves();
-  reach_.resize(std::max(reach_.size(), 64 * possible_.size()));
-  shares_.resize(reach_.size());
-  places_.resize(net_->tables().size());
-  words_.clear();
-  states_.clear();
-  for (std::size_t index = 0; index < places_.size(); ++index) place(index);
-  scratch_.resize(words_.size());
-  free_states_.clear();
-  partials_.assign(1, {});
-  lattice_->nodes.push_back({.forward = 1});
-  first_node_ = 0;
-}
-
-bool Beam::matters(const ShareTable& table, const ShareTable::Parent& parent) const {
-  for (std::size_t word = 0; word < parent.tested.size(); ++word) {
-    if ((possible_[table.first_word + word] & parent.tested[word]) != 0) return true;
-  }
-  return false;
-}
-
-template <typename Visit>
-void Beam::for_each_leaf(const Place& place, const Word* slots, const Visit& visit) const {
-  for (std::size_t slot = place.begin; slot < place.end; ++slot) {
-    for (Word rest = slots[slot]; rest != 0; rest &= rest - 1) {
-      visit(words_[slot] * std::size_t{64} + std::countr_zero(rest));
-    }
-  }
-}
-
-void Beam::place(std::size_t index) {
-  const ShareTable& table = net_->tables()[index];
-  const std::span<Word> possible(&possible_[table.first_word], table.words());
-  for (const ShareTable::Parent& parent : table.parents) {
-    if (!evidence_->is_fixed(parent.attribute)) continue;
-    const Word* mask = parent.mask(evidence_->options(parent.attribute).front().base);
-    for (std::size_t word = 0; word < possible.size(); ++word) possible[word] &= mask[word];
-  }
-  Place& place = places_[index] = {};
-  place.begin = place.end = static_cast<std::uint32_t>(words_.size());
-  place.is_fixed = table.is_check || evidence_->is_fixed(table.attribute);
-  for (const ShareTable::Parent& parent : table.parents) {
-    if (!evidence_->is_fixed(parent.attribute) && matters(table, parent)) ++place.waits;
-  }
-  const auto share_at = [&](std::size_t leaf) {
-    const float* shares = table.shares_of(leaf, *evidence_);
-    return table.is_check ? *shares : evidence_->options(table.attribute).front().share(shares);
-  };
-  if (place.waits == 0) {
-    while (possible[place.leaf / 64] == 0) place.leaf += 64;
-    place.leaf += std::countr_zero(possible[place.leaf / 64]);
-    if (place.is_fixed) lattice_->scale *= share_at(place.leaf);
-    return;
-  }
-  for (std::uint32_t word = 0; word < possible.size(); ++word) {
-    if (possible[word] == 0) continue;
-    words_.push_back(word);
-    states_.push_back(possible[word]);
-  }
-  place.end = static_cast<std::uint32_t>(words_.size());
-  if (!place.is_fixed) return;
-
-  float* const reach = &reach_[64 * table.first_word];
-  for_each_leaf(place, states_.data(), [&](std::size_t leaf) {
-    reach[leaf] = table.reach[leaf];
-    shares_[64 * table.first_word + leaf] = static_cast<float>(share_at(leaf));
-  });
-  for (const ShareTable::Parent& parent : table.parents) {
-    if (!evidence_->is_fixed(parent.attribute)) continue;
-    for_each_leaf(place, states_.data(),
-                  [&](std::size_t leaf) { reach[leaf] *= parent.gains[leaf]; });
-  }
-  const double share = estimate({&table, nullptr, place}, states_.data());
-  lattice_->scale *= share;
-  words_.push_back(0);
-  states_.push_back(std::bit_cast<Word>(share));
-}
-
-double Beam::estimate(const Effect& effect, const Word* slots) const {
-  const float* const reach = &reach_[64 * effect.table->first_word];
-  const float* const shares = &shares_[64 * effect.table->first_word];
-  double sum = 0;
-  double total = 0;
-  for_each_leaf(effect.place, slots, [&](std::size_t leaf) {
-    sum += static_cast<double>(reach[leaf]) * shares[leaf];
-    total += reach[leaf];
-  });
-  assert(total > 0);
-  return sum / total;
-}
-
-void Beam::find_effects(AttributeId attribute) {
-  effects_.clear();
-  for (const ShareNet::Child child : net_->children(attribute)) {
-    const ShareTable& table = net_->tables()[child.table];
-    const ShareTable::Parent& parent = table.parents[child.parent];
-    Place& place = places_[child.table];
-    if (place.waits == 0 || !matters(table, parent)) continue;
-    --place.waits;
-    effects_.push_back({&table, &parent, place});
-    if (!place.is_fixed) continue;
-    for (std::size_t slot = place.begin; slot < place.end; ++slot) {
-      scratch_[slot] = possible_[table.first_word + words_[slot]] & parent.tested[words_[slot]];
-    }
-    float* const reach = &reach_[64 * table.first_word];
-    for_each_leaf(place, scratch_.data(),
-                  [&](std::size_t leaf) { reach[leaf] *= parent.gains[leaf]; });
-  }
-}
-
-bool Beam::is_tested(const Effect& effect, const Word* state) const {
-  Word tested = effect.table->is_list ? 1 : 0;
-  for (std::size_t slot = effect.place.begin; slot < effect.place.end; ++slot) {
-    tested |= state[slot] & effect.parent->tested[words_[slot]];
-  }
-  return tested != 0;
-}
-
-double Beam::narrow(const Effect& effect, ValueId base, const Word* state, Word* out,
-                    Word& hash) const {
-  const Place& place = effect.place;
-  const Word* const mask = effect.parent->mask(base);
-  const bool keeps_first = effect.table->is_list && place.waits == 0;
-  std::size_t words_left = 0;
-  std::size_t last = 0;
-  for (std::size_t slot = place.begin; slot < place.end; ++slot) {
+inline double Beam::narrow(const Child& child, ValueId base, const Word* state, Change*& changes,
+                           Word& hash) const {
+  const ResidualNet::Table& table = child.table;
+  const ResidualNet::Estimate* leaves = &residual_.estimates[table.first_leaf];
+  ResidualNet::Estimate estimate;
+  std::size_t leaves_left = 0;
+  Change last{};
+  for (std::size_t slot = table.begin; slot < table.end; ++slot) {
     const Word before = state[slot];
-    Word after = before & mask[words_[slot]];
-    if (keeps_first) after &= words_left == 0 ? -after : 0;
-    if (after != before) hash += hash_of(after, slot) - hash_of(before, slot);
-    out[slot] = after;
-    if (after == 0) continue;
-    ++words_left;
-    last = slot;
+    if (before == 0) continue;
+    Word after = before & residual_.mask(child.first_column + slot - table.begin, base);
+    if (child.keeps_first) after &= last.word == 0 ? -after : 0;
+    hash += hash_of(after, slot) - hash_of(before, slot);
+    *changes = {slot, after};
+    if (after != 0) last = *changes;
+    changes += after != before ? 1 : 0;
+    for (Word rest = table.is_fixed ? after : 0; rest != 0; rest &= rest - 1, ++leaves_left) {
+      estimate += leaves[(slot - table.begin) * 64 + std::countr_zero(rest)];
+    }
   }
-  if (!place.is_fixed || words_left == 0) return 1;
-  const auto before = std::bit_cast<double>(state[place.end]);
-  if (words_left > 1 || (out[last] & (out[last] - 1)) != 0) {
-    const double after = estimate(effect, out);
-    out[place.end] = std::bit_cast<Word>(after);
-    return after / before;
+  if (leaves_left == 0) return 1;
+  const double share = estimate.share();
+  if (leaves_left == 1) {
+    // The share is exact now. Forgetting the leaf lets this state merge with others.
+    hash += hash_of(0, last.slot) - hash_of(last.word, last.slot);
+    *changes++ = {last.slot, 0};
+  } else {
+    *changes++ = {table.end, std::bit_cast<Word>(share)};
   }
-  // The share is exact now. Forgetting the leaf lets this state merge with others.
-  const std::size_t leaf =
-      64 * (effect.table->first_word + words_[last]) + std::countr_zero(out[last]);
-  hash += hash_of(0, last) - hash_of(out[last], last);
-  out[last] = 0;
-  return shares_[leaf] / before;
+  return share / std::bit_cast<double>(state[table.end]);
 }
 
-std::uint32_t Beam::candidate_for(Word hash, std::uint32_t from, ValueId base) {
+/// Without branches, since the processor could not foresee them.
+std::array<std::span<const std::uint32_t>, 2> Beam::find_affected(const Word* state) {
+  const std::vector<ResidualNet::Column>& columns = residual_.columns;
+  std::uint32_t* const first = affected_.data();
+  std::uint32_t* next = first;
+  std::uint32_t column = 0;
+  for (std::uint32_t unseen = 0; column < residual_.child_columns; ++column) {
+    const auto& [tested, listed, slot, child] = columns[column];
+    const auto is_new = static_cast<std::uint32_t>((state[slot] & tested) != 0) &
+                        static_cast<std::uint32_t>(child >= unseen);
+    *next = child;
+    next += is_new;
+    unseen = std::max(unseen, is_new * (child + 1));
+  }
+  std::uint32_t* const middle = next;
+  for (; column < columns.size(); ++column) {
+    *next = column;
+    next += (state[columns[column].slot] & columns[column].tested) != 0 ? 1 : 0;
+  }
+  return {{{first, middle}, {middle, next}}};
+}
+
+Beam::Change* Beam::room_for_changes() {
+  const std::size_t used = candidates_.empty() ? 0 : candidates_.back().end_change;
+  const std::size_t needed = used + residual_.columns.size() + residual_.children.size();
+  if (changes_.size() < needed) changes_.resize(2 * needed);
+  return changes_.data() + used;
+}
+
+std::uint32_t Beam::candidate_for(Word hash, std::uint32_t from, const Change* end_change) {
   std::size_t bucket = hash >> 32;
   for (; buckets_[bucket &= buckets_.size() - 1] != 0; ++bucket) {
     if (candidates_[buckets_[bucket] - 1].hash == hash) return buckets_[bucket] - 1;
   }
-  candidates_.push_back({hash, 0, from, base, dropped});
+  candidates_.push_back(
+      {hash, 0, from, dropped, static_cast<std::size_t>(end_change - changes_.data())});
   buckets_[bucket] = static_cast<std::uint32_t>(candidates_.size());
   if (2 * candidates_.size() > buckets_.size()) {
     buckets_.assign(4 * buckets_.size(), 0);
@@ -209,29 +124,30 @@ std::uint32_t Beam::candidate_for(Word hash, std::uint32_t from, ValueId base) {
 }
 
 void Beam::expand(std::size_t index, std::uint32_t from, double negligible, Thinning& thinning) {
-  const ShareTable& table = net_->tables()[index];
-  const Place& place = places_[index];
+  const ShareTable& table = net_[index];
+  const ResidualNet::Table& own = residual_.tables[index];
   const Word* const state = states_.data() + partials_[from].state;
   Word rest = partials_[from].hash;
-  std::size_t leaf = place.leaf;
-  for (std::size_t slot = place.begin; slot < place.end; ++slot) {
+  std::size_t leaf = 0;
+  for (std::size_t slot = own.begin; slot < own.end; ++slot) {
     if (state[slot] == 0) continue;
-    leaf = words_[slot] * std::size_t{64} + std::countr_zero(state[slot]);
+    leaf = (slot - own.begin) * 64 + std::countr_zero(state[slot]);
     rest += hash_of(0, slot) - hash_of(state[slot], slot);
   }
+  const auto [children, columns] = find_affected(state);
+  const auto estimate_of = [&](std::uint32_t child) {
+    const ResidualNet::Table& tested = residual_.children[child].table;
+    return tested.is_fixed ? std::bit_cast<double>(state[tested.end]) : 1;
+  };
   // No value can do more for a choice further on than make it certain.
   double least_estimate = 1;
-  own_effects_.clear();
-  for (const Effect& effect : effects_) {
-    if (!is_tested(effect, state)) continue;
-    own_effects_.push_back(&effect);
-    if (effect.place.is_fixed) least_estimate *= std::bit_cast<double>(state[effect.place.end]);
-  }
+  for (const std::uint32_t child : children) least_estimate *= estimate_of(child);
 
   Lattice::Node& node = lattice_->nodes[first_node_ + from];
   node.first_edge = static_cast<std::uint32_t>(lattice_->edges.size());
-  const float* const shares = table.shares_of(leaf, *evidence_);
+  const float* const shares = table.shares_of(residual_.leaves[own.first_leaf + leaf], *evidence_);
   const double most_gain = 1 / std::min(least_estimate, 1.0);
+  const bool sums = breadth_.goal == Breadth::Goal::sums;
   for (const Option& option : evidence_->options(table.attribute)) {
     double weight = option.share(shares);
     double gain_left = most_gain;
@@ -239,16 +155,16 @@ void Beam::expand(std::size_t index, std::uint32_t from, double negligible, Thin
     const auto goes_on = [&] {
       const double at_best = node.forward * weight * boost * std::min(gain_left, most_surprise);
       if (at_best >= negligible) return true;
-      boost *=
-          breadth_.goal == Breadth::Goal::sums && at_best > 0 ? thinning(at_best) / at_best : 0;
-      return boost > 0;
+      const double kept = sums ? thinning(at_best) : 0;
+      if (kept > 0) boost *= kept / at_best;
+      return kept > 0;
     };
     bool is_kept = goes_on();
     Word hash = rest;
-    for (const Effect* effect : own_effects_) {
-      if (!is_kept) break;
-      if (effect->place.is_fixed) gain_left *= std::bit_cast<double>(state[effect->place.end]);
-      weight *= narrow(*effect, option.base, state, scratch_.data(), hash);
+    Change* changes = is_kept ? room_for_changes() : nullptr;
+    for (auto child = children.begin(); is_kept && child != children.end(); ++child) {
+      gain_left *= estimate_of(*child);
+      weight *= narrow(residual_.children[*child], option.base, state, changes, hash);
       is_kept = goes_on();
     }
     if (!is_kept) {
@@ -256,10 +172,15 @@ void Beam::expand(std::size_t index, std::uint32_t from, double negligible, Thin
       continue;
     }
     weight *= boost;
-    const std::uint32_t to = candidate_for(hash, from, option.base);
+    for (const std::uint32_t column : columns) {
+      const std::size_t slot = residual_.columns[column].slot;
+      const Word after = state[slot] & residual_.mask(column, option.base);
+      hash += hash_of(after, slot) - hash_of(state[slot], slot);
+      *changes++ = {slot, after};
+    }
+    const std::uint32_t to = candidate_for(hash, from, changes);
     double& joined = candidates_[to].weight;
-    joined = breadth_.goal == Breadth::Goal::sums ? joined + node.forward * weight
-                                                  : std::max(joined, node.forward * weight);
+    joined = sums ? joined + node.forward * weight : std::max(joined, node.forward * weight);
     lattice_->edges.push_back({weight, to, option.value, static_cast<float>(1 / boost)});
   }
 }
@@ -267,7 +188,7 @@ void Beam::expand(std::size_t index, std::uint32_t from, double negligible, Thin
 double Beam::expand(std::size_t index, double negligible) {
   candidates_.clear();
   buckets_.assign(std::bit_ceil(8 * partials_.size() + 8), 0);
-  lost_.assign(evidence_->options(net_->tables()[index].attribute).back().value + 1, 0);
+  lost_.assign(evidence_->options(net_[index].attribute).back().value + 1, 0);
   Thinning thinning(negligible, lattice_->layers.size() + 5);
   for (std::uint32_t from = 0; from < partials_.size(); ++from)
     expand(index, from, negligible, thinning);
@@ -348,24 +269,24 @@ void Beam::inherit(std::size_t first_slot) {
     if (partial.heirs == 0) free_states_.push_back(partial.state);
   }
   next_partials_.clear();
-  for (const Candidate& candidate : candidates_) {
+  const std::size_t words = residual_.start.size();
+  for (std::size_t next_change = 0; const Candidate& candidate : candidates_) {
+    const std::size_t first_change = std::exchange(next_change, candidate.end_change);
     if (candidate.node == dropped) continue;
     Partial& from = partials_[candidate.from];
     std::size_t own = from.state;
     if (--from.heirs > 0) {
       if (free_states_.empty()) {
         free_states_.push_back(states_.size());
-        states_.resize(states_.size() + words_.size());
+        states_.resize(states_.size() + words);
       }
       own = free_states_.back();
       free_states_.pop_back();
-      std::copy_n(states_.data() + from.state + first_slot, words_.size() - first_slot,
+      std::copy_n(states_.data() + from.state + first_slot, words - first_slot,
                   states_.data() + own + first_slot);
     }
-    Word* const state = states_.data() + own;
-    Word unused = 0;
-    for (const Effect& effect : effects_) {
-      if (is_tested(effect, state)) narrow(effect, candidate.base, state, state, unused);
+    for (std::size_t change = first_change; change < candidate.end_change; ++change) {
+      states_[own + changes_[change].slot] = changes_[change].word;
     }
     next_partials_.push_back({own, candidate.hash, 0});
   }
@@ -374,11 +295,9 @@ void Beam::inherit(std::size_t first_slot) {
 }
 
 void Beam::step(std::size_t index) {
-  const AttributeId attribute = net_->tables()[index].attribute;
-  find_effects(attribute);
-  // The fixed children go first, since they rule most values out.
-  std::ranges::partition(effects_, [](const Effect& effect) { return effect.place.is_fixed; });
-  lattice_->open_layer(attribute, first_node_);
+  residual_.focus_on(net_[index]);
+  affected_.resize(residual_.columns.size() + 1);
+  lattice_->open_layer(net_[index].attribute, first_node_);
   // Most values of most rules are all but impossible, and only a few are followed. How little that
   // is depends on the weight of the new layer, which is first guessed to be that of this one.
   const bool sums = breadth_.goal == Breadth::Goal::sums;
@@ -397,7 +316,7 @@ void Beam::step(std::size_t index) {
   lattice_->scale *= total;
   thin(total);
   link(total);
-  inherit(places_[index].end);
+  inherit(residual_.tables[index].end);
 }
 
 }  // namespace conet::recommend

@@ -15,38 +15,20 @@
 #include <vector>
 
 #include "recommend/inference/lattice.hpp"
-#include "recommend/parts/share_table.hpp"
+#include "recommend/inference/residual_net.hpp"
 
 namespace conet::recommend {
-
-class ShareNet;
 
 /// Working memory.
 class Beam {
  public:
-  void sweep(const ShareNet& net, const Evidence& evidence, const Breadth& breadth,
+  void sweep(std::span<const ShareTable> net, const Evidence& evidence, const Breadth& breadth,
              Lattice& lattice);
 
  private:
-  using Word = std::uint64_t;
+  using Word = ResidualNet::Word;
+  using Child = ResidualNet::Child;
 
-  /// A table in this question. A state has a slot for each of its words with a possible leaf.
-  struct Place {
-    std::uint32_t begin;
-    std::uint32_t end;
-    /// If it has no slots: the one leaf that the fixed values leave.
-    std::uint32_t leaf;
-    /// How many open parents still matter.
-    std::uint32_t waits;
-    /// Its value is fixed, so the slot at `end` holds the estimate of that value's share.
-    bool is_fixed;
-  };
-  /// A child that the current attribute matters to.
-  struct Effect {
-    const ShareTable* table;
-    const ShareTable::Parent* parent;
-    Place place;
-  };
   /// A node of the current layer.
   struct Partial {
     std::size_t state;
@@ -54,60 +36,53 @@ class Beam {
     /// How many nodes of the next layer still have to be made from its state.
     std::uint32_t heirs;
   };
+  /// A word in which a candidate's state differs from that of the node it comes from.
+  struct Change {
+    std::size_t slot;
+    Word word;
+  };
   /// A node of the next layer, before thinning.
   struct Candidate {
     Word hash;
     double weight;
     std::uint32_t from;
-    ValueId base;
     std::uint32_t node;
+    /// Its changes start where those of the candidate before it end.
+    std::size_t end_change;
   };
 
-  void prepare();
-  void place(std::size_t index);
-  [[nodiscard]] bool matters(const ShareTable& table, const ShareTable::Parent& parent) const;
-  template <typename Visit>
-  void for_each_leaf(const Place& place, const Word* slots, const Visit& visit) const;
-  [[nodiscard]] double estimate(const Effect& effect, const Word* slots) const;
-
   void step(std::size_t index);
-  void find_effects(AttributeId attribute);
   /// Returns the weight of the candidates: their sum, or the heaviest.
   double expand(std::size_t index, double negligible);
   void expand(std::size_t index, std::uint32_t from, double negligible, Thinning& thinning);
-  [[nodiscard]] bool is_tested(const Effect& effect, const Word* state) const;
-  /// Narrows the leaves to those that `base` leaves, and returns the change in the estimates.
-  /// `out` may be `state`.
-  double narrow(const Effect& effect, ValueId base, const Word* state, Word* out, Word& hash) const;
-  std::uint32_t candidate_for(Word hash, std::uint32_t from, ValueId base);
+  /// Fills `affected_`, and returns its two parts.
+  std::array<std::span<const std::uint32_t>, 2> find_affected(const Word* state);
+  /// Narrows the child's leaves to those that `base` leaves, and returns the factor by which that
+  /// changes its estimate. `changes` moves past what is written there.
+  double narrow(const Child& child, ValueId base, const Word* state, Change*& changes,
+                Word& hash) const;
+  Change* room_for_changes();
+  std::uint32_t candidate_for(Word hash, std::uint32_t from, const Change* end_change);
   void thin(double total);
   void link(double total);
   void inherit(std::size_t first_slot);
 
-  const ShareNet* net_ = nullptr;
+  std::span<const ShareTable> net_;
   const Evidence* evidence_ = nullptr;
   Breadth breadth_{};
   Lattice* lattice_ = nullptr;
+  ResidualNet residual_;
 
-  /// By word of the net: the leaves that the fixed values leave.
-  std::vector<Word> possible_;
-  /// By leaf of the net, for fixed tables: its chance given the parents known so far, and the share
-  /// of the fixed value.
-  std::vector<float> reach_;
-  std::vector<float> shares_;
-  std::vector<Place> places_;
-  /// By slot: which word of its table it is.
-  std::vector<std::uint32_t> words_;
-
-  /// The states, each as long as `words_`.
+  /// The states, end to end.
   std::vector<Word> states_;
   std::vector<std::size_t> free_states_;
-  std::vector<Word> scratch_;
   std::size_t first_node_ = 0;
   std::vector<Partial> partials_;
   std::vector<Partial> next_partials_;
-  std::vector<Effect> effects_;
-  std::vector<const Effect*> own_effects_;
+  /// Where the current node has a leaf that the attribute matters to: the children, and then the
+  /// other columns.
+  std::vector<std::uint32_t> affected_;
+  std::vector<Change> changes_;
   std::vector<Candidate> candidates_;
   /// An open hash table of positions in `candidates_`, plus one.
   std::vector<std::uint32_t> buckets_;

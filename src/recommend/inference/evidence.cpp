@@ -10,6 +10,9 @@ std::size_t count_values(const Schema& schema) {
   return values;
 }
 
+Evidence::Evidence(const Options& all)
+    : all_(&all), options_(all.size()), narrowed_(all.size()), base_bits_(all.size()) {}
+
 void Evidence::assign(RowView choices, const ValueSet* valid) {
   choices_.assign(choices.begin(), choices.end());
   fixed_ = choices_;
@@ -27,6 +30,8 @@ void Evidence::assign(RowView choices, const ValueSet* valid) {
       left = narrowed_[attribute];
     }
     assert(!left.empty());
+    base_bits_[attribute] = 0;
+    for (const Option& option : left) base_bits_[attribute] |= std::uint64_t{1} << option.base % 64;
     if (left.size() == 1) {
       fixed_[attribute] = left.front().value;
     } else {

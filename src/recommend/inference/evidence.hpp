@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -30,7 +31,9 @@ std::size_t count_values(const Schema& schema);
 
 class Evidence {
  public:
-  explicit Evidence(const Options& all) : all_(&all), options_(all.size()), narrowed_(all.size()) {}
+  static constexpr std::size_t most_narrow_values = 64;
+
+  explicit Evidence(const Options& all);
 
   /// `choices` may go on past the history's attributes. `valid` is null where anything goes.
   void assign(RowView choices, const ValueSet* valid);
@@ -44,6 +47,10 @@ class Evidence {
   /// At least one.
   [[nodiscard]] std::span<const Option> options(AttributeId attribute) const {
     return options_[attribute];
+  }
+  /// A bit for the base of each option, where the history has no more than most_narrow_values.
+  [[nodiscard]] std::uint64_t base_bits(AttributeId attribute) const {
+    return base_bits_[attribute];
   }
   /// Chosen, or forced by the catalogue.
   [[nodiscard]] bool is_fixed(AttributeId attribute) const {
@@ -74,6 +81,7 @@ class Evidence {
   const Options* all_;
   std::vector<std::span<const Option>> options_;
   Options narrowed_;
+  std::vector<std::uint64_t> base_bits_;
   Row choices_;
   Row fixed_;
   std::vector<AttributeId> open_;

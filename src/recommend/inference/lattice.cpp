@@ -15,6 +15,7 @@ void Lattice::clear() {
   scale = {};
   risk = 0;
   sampled = 0;
+  roots_overlap = false;
 }
 
 void Lattice::open_layer(AttributeId attribute, std::size_t first_node) {
@@ -137,6 +138,10 @@ void HeaviestPaths::start(const Lattice& lattice, double floor) {
   }
 }
 
+double HeaviestPaths::bound() const {
+  return lattice_->roots_overlap ? peek() * static_cast<double>(lattice_->roots()) : peek();
+}
+
 void HeaviestPaths::offer(const Detour& detour) {
   if (detour.share <= floor_) return;
   detours_.push_back(detour);
@@ -165,7 +170,7 @@ void HeaviestPaths::take(RowSpan product) {
         taken_[path + layer] = edge.value;
         node = edge.to;
       } else {
-        offer({detour.share * weight / best, path, layer + 1, edge.to, edge.value});
+        offer({detour.share * (weight / best), path, layer + 1, edge.to, edge.value});
       }
     }
     assert(has_best);

@@ -97,6 +97,8 @@ struct Lattice {
   double risk = 0;
   /// The greatest share of a layer's weight that was light enough to be thinned.
   double sampled = 0;
+  /// Whether a product may have a path from each root, and weigh their sum.
+  bool roots_overlap = false;
 };
 
 /// Gives the paths of a lattice that was built for Goal::heaviest, heaviest first. Each path that
@@ -107,6 +109,8 @@ class HeaviestPaths {
   void start(const Lattice& lattice, double floor);
   /// The next path's weight as a share of the heaviest's, or zero if there is none.
   [[nodiscard]] double peek() const { return detours_.empty() ? 0 : detours_.front().share; }
+  /// About the most that a product may weigh which has not been taken, in the same unit.
+  [[nodiscard]] double bound() const;
   /// Writes the open attributes' values.
   void take(RowSpan product);
 

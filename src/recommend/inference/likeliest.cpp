@@ -9,11 +9,12 @@ namespace {
 
 /// For one product. With these, about 1% of answers miss the likeliest product.
 constexpr std::size_t first_width = 8;
-constexpr double first_floor = 0.05;
+constexpr double first_floor = 0.04;
 /// Among thousands of values, such as a car's model, many are about equally likely at first. So the
 /// beam widens once more for each so many.
 constexpr std::size_t values_per_beam = 256;
 /// Separable nets give a product once for each class, so the threshold seldom stops the search.
+constexpr std::size_t first_weighed = 16;
 constexpr std::size_t weighed_per_product = 6;
 constexpr std::size_t most_checked_cells = 1 << 15;
 constexpr std::size_t most_repaired_cells = 1 << 11;
@@ -27,6 +28,20 @@ std::size_t hash_of(RowView row) {
 }
 
 }  // namespace
+
+NextPath next_path(const Question& question, std::span<const HeaviestPaths> paths) {
+  NextPath next{0, -HUGE_VAL};
+  double heaviest = -HUGE_VAL;
+  for (std::size_t part = 0; part < paths.size(); ++part) {
+    const double weight = question.log_weight(part) + std::log(paths[part].peek());
+    next.log_unseen =
+        add_logs(next.log_unseen, question.log_weight(part) + std::log(paths[part].bound()));
+    if (weight <= heaviest) continue;
+    heaviest = weight;
+    next.part = part;
+  }
+  return next;
+}
 
 std::span<const Likeliest::Found> Likeliest::find(Question& question, std::size_t count) {
   question_ = &question;
@@ -72,7 +87,7 @@ std::span<const Likeliest::Found> Likeliest::find(Question& question, std::size_
 double Likeliest::log_unseen() const {
   double unseen = -HUGE_VAL;
   for (std::size_t part = 0; part < paths_.size(); ++part) {
-    const double share = std::max(paths_[part].peek(), question_->lattices[part].risk);
+    const double share = std::max(paths_[part].bound(), question_->lattices[part].risk);
     unseen = add_logs(unseen, question_->log_weight(part) + std::log(share));
   }
   return unseen;
@@ -92,33 +107,22 @@ void Likeliest::search(std::size_t width, double floor) {
   for (std::size_t part = 0; part < paths_.size(); ++part) {
     heaviest = std::max(heaviest, question.log_weight(part));
   }
-  const auto share_of = [&](std::size_t part) {
-    return std::exp(question.log_weight(part) - heaviest);
-  };
   for (std::size_t part = 0; part < paths_.size(); ++part) {
     // Later choices turned against what the beam had kept, so it may have dropped the best.
-    if (question.lattices[part].risk * share_of(part) > 4) {
+    if (question.lattices[part].risk * std::exp(question.log_weight(part) - heaviest) > 4) {
       question.lay_out(part, {Breadth::Goal::heaviest, 4 * width, floor / 16});
     }
     paths_[part].start(question.lattices[part], floor);
   }
 
   std::size_t checks_left =
-      question.affordable(most_checked_cells, 16) + 2 * weighed_per_product * count_;
-  const std::size_t last_weighed =
-      seen_.size() + weighed_per_product * (count_ + contexts_.size()) + paths_.size();
+      question.affordable(most_checked_cells, first_weighed) + 2 * weighed_per_product * count_;
+  const std::size_t last_weighed = seen_.size() +
+                                   weighed_per_product * (count_ + contexts_.size()) +
+                                   first_weighed + paths_.size();
   for (; checks_left > 0 && seen_.size() < last_weighed; --checks_left) {
-    double unseen = 0;
-    double next_share = 0;
-    std::size_t next = 0;
-    for (std::size_t part = 0; part < paths_.size(); ++part) {
-      const double share = share_of(part) * paths_[part].peek();
-      unseen += share;
-      if (share <= next_share) continue;
-      next_share = share;
-      next = part;
-    }
-    if (unseen == 0 || (contexts_.empty() && log_bar() >= heaviest + std::log(unseen))) return;
+    const auto [next, unseen] = next_path(question, paths_);
+    if (std::isinf(unseen) || (contexts_.empty() && log_bar() >= unseen)) return;
     paths_[next].take(product_);
     consider(product_);
   }
@@ -222,8 +226,13 @@ void Likeliest::climb() {
 void Likeliest::branch_out() {
   const Evidence& evidence = question_->evidence;
   std::vector<Row> done;
-  for (std::size_t index = 0; size_ < count_ && index < size_; ++index) {
-    if (std::ranges::find(done, found_[index].product) != done.end()) continue;
+  const auto is_new = [&](const Found& found) {
+    return std::ranges::find(done, found.product) == done.end();
+  };
+  while (size_ < count_) {
+    const std::size_t index =
+        std::ranges::find_if(std::span(found_).first(size_), is_new) - std::span(found_).begin();
+    if (index == size_) return;
     Row kept = done.emplace_back(found_[index].product);
     const Row model = with_contexts(index);
     for (std::size_t place = evidence.open().size(); size_ < count_ && place-- > 0;) {
@@ -237,8 +246,6 @@ void Likeliest::branch_out() {
       }
       kept[attribute] = open_value;
     }
-    // New products may have come in anywhere before this one.
-    index = static_cast<std::size_t>(-1);
   }
 }
 

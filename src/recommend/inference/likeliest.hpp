@@ -12,6 +12,15 @@
 
 namespace conet::recommend {
 
+struct NextPath {
+  std::size_t part;
+  /// The most that a product may weigh which none of the paths has given yet.
+  double log_unseen;
+};
+
+/// Of the first parts, each with its `paths`: the one whose next path is heaviest.
+NextPath next_path(const Question& question, std::span<const HeaviestPaths> paths);
+
 class Likeliest {
  public:
   struct Found {

@@ -35,7 +35,7 @@ void Question::narrow_to(RowView choices, const ValueSet* valid) {
   evidence.assign(choices, valid);
   const auto is_bound = [&](AttributeId attribute) { return feasibility_->constrains(attribute); };
   is_constrained = valid != nullptr && std::ranges::count_if(evidence.open(), is_bound) > 1;
-  const std::size_t node_cost = 1 + distribution.shown().all_leaves().size() / words_per_node;
+  const std::size_t node_cost = 1 + distribution.shown().words() / words_per_node;
   widest_ = std::max(least_widest, most_nodes / node_cost / (evidence.open().size() + 1));
 }
 

@@ -23,15 +23,11 @@ class TreeFinder {
   std::optional<RuleTree> run() {
     Members members(rules_.size() - (has_default_ ? 1 : 0));
     std::iota(members.begin(), members.end(), 0);
-    tree_.nodes.push_back({});
     if (!divide(0, members, 0)) return std::nullopt;
     return std::move(tree_);
   }
 
  private:
-  /// Learnt trees are far shallower, and the stack is not.
-  static constexpr std::size_t most_depth = 200;
-
   struct Group {
     std::vector<ValueId> values;
     Members members;
@@ -78,9 +74,13 @@ class TreeFinder {
     return groups;
   }
 
+  void add_leaf(std::uint32_t node, std::uint32_t rule) {
+    tree_.leaves.push_back({node, rules_[rule].counts, rule});
+  }
+
   bool divide(std::uint32_t node, const Members& members, std::size_t depth) {
     if (members.empty()) {
-      tree_.leaves.push_back({node, static_cast<std::uint32_t>(rules_.size() - 1)});
+      add_leaf(node, static_cast<std::uint32_t>(rules_.size() - 1));
       return has_default_;
     }
     bool holds = true;
@@ -88,7 +88,7 @@ class TreeFinder {
       if (condition.values.size() >= possible(condition.attribute).size()) continue;
       holds = false;
       std::vector<Group> groups = groups_by(condition.attribute, members);
-      if (groups.size() < 2 || depth == most_depth) continue;
+      if (groups.size() < 2 || depth == RuleTree::most_depth) continue;
       for (Group& group : groups) {
         const auto child = static_cast<std::uint32_t>(tree_.nodes.size());
         tree_.nodes.push_back({node, {{condition.attribute, group.values}}});
@@ -98,7 +98,7 @@ class TreeFinder {
       }
       return true;
     }
-    if (holds) tree_.leaves.push_back({node, members.front()});
+    if (holds) add_leaf(node, members.front());
     return holds;
   }
 
@@ -113,9 +113,9 @@ class TreeFinder {
 
 RuleTree find_rule_tree(const std::vector<Rule>& rules, const Schema& schema) {
   if (std::optional<RuleTree> tree = TreeFinder(rules, schema).run()) return std::move(*tree);
-  RuleTree list{.nodes = {{}}, .is_list = true};
+  RuleTree list{.is_list = true};
   for (std::uint32_t rule = 0; rule < rules.size(); ++rule) {
-    list.leaves.push_back({rule + 1, rule});
+    list.leaves.push_back({rule + 1, rules[rule].counts, rule});
     list.nodes.push_back({0, rules[rule].when});
   }
   return list;

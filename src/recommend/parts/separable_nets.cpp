@@ -119,6 +119,7 @@ void SeparableNets::lay_out(const Evidence& evidence, const Breadth& breadth, Wo
     }
   }
   lattice.clear();
+  lattice.roots_overlap = true;
   lattice.scale.add_log(list_members(workspace));
   const auto add_edges = [&](std::size_t member, AttributeId attribute, std::uint32_t to) {
     const auto weight_of = weigher(member, attribute);

@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "base/graph.hpp"
 #include "conet/text.hpp"
+#include "net/co/conditions.hpp"
 #include "recommend/inference/thinning.hpp"
 #include "recommend/parts/smoothing.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 /// What a hand-written rule leaves to the other values: so little that nothing but the catalogue
 /// or a choice overrules it, yet enough to rank them when that happens.
 constexpr float overruled_share = 1e-15F;
-/// For one table's shares, and for its masks.
+/// For one table's shares, and for the beam's masks of its leaves.
 constexpr std::size_t most_cells = std::size_t{1} << 26;
 
 void check_size(std::size_t cells, const Schema& schema, AttributeId attribute) {
@@ -25,74 +26,102 @@ void check_size(std::size_t cells, const Schema& schema, AttributeId attribute) 
        quote(schema.name(attribute)), with_commas(most_cells));
 }
 
-std::uint64_t bit_of(std::size_t leaf) {
-  return std::uint64_t{1} << (leaf % 64);
-}
-
-ShareTable::Parent& parent_entry(ShareTable& table, AttributeId attribute, const Schema& schema) {
-  const auto found = std::ranges::find(table.parents, attribute, &ShareTable::Parent::attribute);
-  if (found != table.parents.end()) return *found;
-  const std::size_t mask_words = schema.domain_size(attribute) * table.words();
-  check_size(mask_words, schema, table.attribute);
-  return table.parents.emplace_back(ShareTable::Parent{
-      attribute, std::vector<std::uint64_t>(mask_words), std::vector<std::uint64_t>(table.words()),
-      std::vector<float>(table.reach.size(), 1)});
-}
-
-/// Of a leaf's conditions on one attribute, the narrowest must come first.
-void add_condition(ShareTable::Parent& parent, std::size_t leaf, const Condition& condition) {
-  std::uint64_t& tested = parent.tested[leaf / 64];
-  if ((tested & bit_of(leaf)) != 0) return;
-  tested |= bit_of(leaf);
-  for (const ValueId value : condition.values) {
-    parent.masks[value * parent.tested.size() + leaf / 64] |= bit_of(leaf);
-  }
-}
-
-/// Each leaf of the tree becomes `copies` neighbouring leaves of the table.
-void add_conditions(ShareTable& table, const RuleTree& tree, const std::vector<Rule>& rules,
-                    std::size_t copies, const Schema& schema) {
+/// By node of the tree.
+std::vector<double> count_orders(const RuleTree& tree) {
   std::vector<double> orders(tree.nodes.size());
   for (const RuleTree::Leaf& leaf : tree.leaves) {
     // Half an order, so that a rule without counts can still be reached.
     orders[leaf.node] = 0.5;
-    for (const ValueCount& entry : rules[leaf.rule].counts) {
+    for (const ValueCount& entry : leaf.counts)
       orders[leaf.node] += static_cast<double>(entry.count);
-    }
   }
   for (std::size_t node = tree.nodes.size(); --node > 0;) {
     orders[tree.nodes[node].parent] += orders[node];
   }
-  table.is_list = tree.is_list;
-  table.reach.resize(tree.leaves.size() * copies);
-  for (std::size_t leaf = 0; leaf < table.reach.size(); ++leaf) {
-    std::uint32_t node = tree.leaves[leaf / copies].node;
-    table.reach[leaf] = static_cast<float>(orders[node] / orders[0]);
-    for (; node != 0; node = tree.nodes[node].parent) {
-      const When& tests = tree.nodes[node].tests;
-      // A list does not tell how its conditions share out a rule's rarity, so they do so evenly.
-      const double gain = std::pow(orders[tree.nodes[node].parent] / orders[node],
-                                   1.0 / static_cast<double>(tests.size()));
-      for (const Condition& condition : tests) {
-        ShareTable::Parent& parent = parent_entry(table, condition.attribute, schema);
-        add_condition(parent, leaf, condition);
-        parent.gains[leaf] *= static_cast<float>(gain);
-      }
-    }
-  }
-  for (ShareTable::Parent& parent : table.parents) {
-    for (std::size_t word = 0; word < parent.masks.size(); ++word) {
-      parent.masks[word] |= ~parent.tested[word % table.words()];
-    }
-  }
+  return orders;
 }
 
-void follow_hand_written(ShareTable& table, const RuleTree& tree, const std::vector<Rule>& rules,
-                         const std::vector<bool>& by_hand) {
+ShareTable::Link add_node(ShareTable& table, const Condition& condition,
+                          std::array<ShareTable::Link, 2> sides, double chance,
+                          const Schema& schema) {
+  ShareTable::Node& node = table.nodes.emplace_back();
+  node.sides = sides;
+  // Neither side may seem impossible.
+  node.chance = std::min(static_cast<float>(chance), 1 - 0x1p-24F);
+  node.attribute = condition.attribute;
+  node.is_wide = schema.domain_size(condition.attribute) > Evidence::most_narrow_values;
+  node.first_listed = static_cast<std::uint32_t>(table.listed.size());
+  table.listed.insert(table.listed.end(), condition.values.begin(), condition.values.end());
+  node.end_listed = static_cast<std::uint32_t>(table.listed.size());
+  for (const ValueId value : condition.values) node.bits |= std::uint64_t{1} << value % 64;
+  return static_cast<ShareTable::Link>(table.nodes.size() - 1);
+}
+
+/// In a check, each leaf of the tree gets a leaf for each value, with its chance in `overall`.
+ShareTable::Link add_leaf(ShareTable& table, std::size_t leaf, std::span<const float> overall,
+                          const Schema& schema) {
+  const std::size_t copies = std::max<std::size_t>(overall.size(), 1);
+  const auto first = static_cast<ShareTable::Link>(ShareTable::first_leaf + leaf * copies);
+  ShareTable::Link link = first;
+  double orders = overall.empty() ? 1 : overall.front();
+  for (std::uint32_t value = 1; value < copies; ++value) {
+    orders += overall[value];
+    link = add_node(table, {table.attribute, {static_cast<ValueId>(value)}}, {first + value, link},
+                    overall[value] / orders, schema);
+  }
+  return link;
+}
+
+/// From the leaves up. Of a node's children, the one that would list most values needs no test.
+void add_nodes(ShareTable& table, const RuleTree& tree, std::span<const float> overall,
+               const Schema& schema) {
+  const std::vector<double> orders = count_orders(tree);
+  std::vector<ShareTable::Link> links(tree.nodes.size());
+  for (std::size_t leaf = 0; leaf < tree.leaves.size(); ++leaf) {
+    links[tree.leaves[leaf].node] = add_leaf(table, leaf, overall, schema);
+  }
+  if (tree.is_list) {
+    for (std::size_t at = 1; at < tree.nodes.size(); ++at) {
+      const When& tests = tree.nodes[at].tests;
+      for (const Condition& test : tests) {
+        // A list does not tell how its conditions share out a rule's rarity, so they do so evenly.
+        const double chance =
+            std::pow(orders[at] / orders[0], 1 / static_cast<double>(tests.size()));
+        links[at] = add_node(table, test, {links[at], ShareTable::nowhere}, chance, schema);
+      }
+      table.roots.push_back(
+          {links[at], tests.empty() ? static_cast<float>(orders[at] / orders[0]) : 1});
+    }
+    return;
+  }
+  const auto length = [&](std::size_t at) {
+    return tree.nodes[at].is_negated ? SIZE_MAX : tree.nodes[at].tests.front().values.size();
+  };
+  // The nodes whose parents are still to come.
+  std::vector<std::size_t> done;
+  for (std::size_t at = tree.nodes.size(); at-- > 0; done.push_back(at)) {
+    auto first = done.end();
+    while (first != done.begin() && tree.nodes[first[-1]].parent == at) --first;
+    if (first == done.end()) continue;
+    std::iter_swap(first, std::ranges::max_element(first, done.end(), {}, length));
+    links[at] = links[*first];
+    double joined = orders[*first];
+    for (const std::size_t child : std::span(first + 1, done.end())) {
+      joined += orders[child];
+      links[at] = add_node(table, tree.nodes[child].tests.front(), {links[child], links[at]},
+                           orders[child] / joined, schema);
+    }
+    done.erase(first, done.end());
+  }
+  table.roots.push_back({links[0], 1});
+}
+
+void follow_hand_written(ShareTable& table, const RuleTree& tree,
+                         std::span<const ValueId> by_hand) {
   table.shares_if_chosen = table.shares;
   for (std::size_t leaf = 0; leaf < tree.leaves.size(); ++leaf) {
-    const ValueId best = rules[tree.leaves[leaf].rule].best;
-    if (!by_hand[tree.leaves[leaf].rule] || best == open_value) continue;
+    const ValueId best = by_hand[tree.leaves[leaf].rule];
+    if (best == open_value) continue;
     const std::size_t first = leaf * table.values;
     for (float& share : std::span(table.shares).subspan(first, table.values)) {
       share *= overruled_share;
@@ -101,35 +130,31 @@ void follow_hand_written(ShareTable& table, const RuleTree& tree, const std::vec
   }
 }
 
-/// Turns a table whose leaves were each copied once for every value into a check, and returns the
-/// table of overall shares that stands in for it until then.
-ShareTable defer(ShareTable& check, const Schema& schema) {
+/// Turns a table into a check, and returns the table of overall shares that stands in until then.
+ShareTable defer(ShareTable& check, const RuleTree& tree) {
   const std::size_t values = std::exchange(check.values, 1);
   check.is_check = true;
-  ShareTable first{.attribute = check.attribute, .values = values, .reach = {1}};
+  ShareTable first{
+      .attribute = check.attribute, .values = values, .roots = {{ShareTable::first_leaf, 1}}};
   // No value may be so rare here that the beam drops it before the check can speak for it.
   first.shares.assign(values, 0.2F / static_cast<float>(values));
-  for (std::size_t leaf = 0; leaf < check.reach.size(); ++leaf) {
-    first.shares[leaf % values] += 0.8F * check.reach[leaf] * check.shares[leaf];
+  const std::vector<double> orders = count_orders(tree);
+  for (std::size_t cell = 0; cell < check.shares.size(); ++cell) {
+    const auto reach = static_cast<float>(orders[tree.leaves[cell / values].node] / orders[0]);
+    first.shares[cell % values] += 0.8F * reach * check.shares[cell];
   }
-  ShareTable::Parent& own = parent_entry(check, check.attribute, schema);
-  for (std::size_t leaf = 0; leaf < check.reach.size(); ++leaf) {
-    const float share = first.shares[leaf % values];
-    add_condition(own, leaf, {check.attribute, {static_cast<ValueId>(leaf % values)}});
-    check.reach[leaf] *= share;
-    own.gains[leaf] = 1 / share;
-    check.shares[leaf] /= share;
-    if (!check.shares_if_chosen.empty()) check.shares_if_chosen[leaf] /= share;
+  for (std::vector<float>* shares : {&check.shares, &check.shares_if_chosen}) {
+    for (std::size_t cell = 0; cell < shares->size(); ++cell) {
+      (*shares)[cell] /= first.shares[cell % values];
+    }
   }
   return first;
 }
 
 /// Parents first. Within a cycle, the attribute that waits for the fewest goes next.
-std::vector<AttributeId> sweep_order(std::span<const RuleTable> rules) {
-  std::vector<std::vector<AttributeId>> parents;
-  for (const RuleTable& table : rules) parents.push_back(table.parents);
+std::vector<AttributeId> sweep_order(const std::vector<std::vector<AttributeId>>& parents) {
   std::vector<AttributeId> order;
-  std::vector<bool> is_placed(rules.size());
+  std::vector<bool> is_placed(parents.size());
   const auto waits = [&](AttributeId attribute) {
     return std::ranges::count_if(parents[attribute], [&](auto other) { return !is_placed[other]; });
   };
@@ -144,40 +169,48 @@ std::vector<AttributeId> sweep_order(std::span<const RuleTable> rules) {
   return order;
 }
 
+std::vector<RuleTree> find_rule_trees(std::span<const RuleTable> rules, const Schema& schema) {
+  std::vector<RuleTree> trees;
+  for (const RuleTable& table : rules) trees.push_back(find_rule_tree(table.rules, schema));
+  return trees;
+}
+
 }  // namespace
 
 ShareNet::ShareNet(const Schema& schema, std::span<const RuleTable> rules,
                    const HandWritten& by_hand)
-    : children_(schema.size()) {
+    : ShareNet(schema, find_rule_trees(rules, schema), by_hand) {}
+
+ShareNet::ShareNet(const Schema& schema, std::span<const RuleTree> trees,
+                   const HandWritten& by_hand) {
+  std::vector<std::vector<AttributeId>> parents(schema.size());
+  for (const AttributeId attribute : schema.ids()) {
+    for (const RuleTree::Node& node : trees[attribute].nodes) {
+      add_mentioned(parents[attribute], node.tests);
+    }
+  }
   std::vector<ShareTable> checks;
   std::vector<bool> is_placed(schema.size());
-  for (const AttributeId attribute : sweep_order(rules)) {
-    const std::vector<Rule>& own = rules[attribute].rules;
-    const RuleTree tree = find_rule_tree(own, schema);
+  for (const AttributeId attribute : sweep_order(parents)) {
+    const RuleTree& tree = trees[attribute];
     ShareTable table{.attribute = attribute, .values = schema.domain_size(attribute)};
     check_size(tree.leaves.size() * table.values, schema, attribute);
-    table.shares = smooth_shares(tree, own, schema.attributes()[attribute]);
-    if (!by_hand.empty() && !by_hand[attribute].empty()) {
-      follow_hand_written(table, tree, own, by_hand[attribute]);
+    for (const AttributeId parent : parents[attribute])
+      check_size(tree.leaves.size() / 64 * schema.domain_size(parent), schema, attribute);
+    table.shares = smooth_shares(tree, schema.attributes()[attribute]);
+    if (!by_hand.empty()) follow_hand_written(table, tree, by_hand[attribute]);
+    words_ += 1 + tree.leaves.size() / 64;
+    if (std::ranges::all_of(parents[attribute], [&](auto other) { return is_placed[other]; })) {
+      add_nodes(table, tree, {}, schema);
+      tables_.push_back(std::move(table));
+    } else {
+      words_ += table.shares.size() / 64;
+      add_nodes(table, tree, tables_.emplace_back(defer(table, tree)).shares, schema);
+      checks.push_back(std::move(table));
     }
-    const bool is_ready = std::ranges::all_of(rules[attribute].parents,
-                                              [&](AttributeId other) { return is_placed[other]; });
-    add_conditions(table, tree, own, is_ready ? 1 : table.values, schema);
-    add(is_ready ? std::move(table) : defer(checks.emplace_back(std::move(table)), schema));
     is_placed[attribute] = true;
   }
-  for (ShareTable& check : checks) add(std::move(check));
-}
-
-void ShareNet::add(ShareTable table) {
-  table.first_word = all_leaves_.size();
-  all_leaves_.resize(table.first_word + table.words(), ~std::uint64_t{0});
-  all_leaves_.back() >>= 64 * table.words() - table.reach.size();
-  for (std::uint32_t parent = 0; parent < table.parents.size(); ++parent) {
-    children_[table.parents[parent].attribute].push_back(
-        {static_cast<std::uint32_t>(tables_.size()), parent});
-  }
-  tables_.push_back(std::move(table));
+  std::ranges::move(checks, std::back_inserter(tables_));
 }
 
 double ShareNet::log_probability(RowView product, const Evidence& evidence,

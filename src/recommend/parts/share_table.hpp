@@ -1,11 +1,9 @@
-// One attribute's rules and shares, compiled for the beam.
-//
-// Each leaf of a table is one bit. For each value of a parent, a mask has the leaves that the value
-// leaves possible, so the leaf that a product reaches is the lowest bit of the masks' conjunction.
-// This is the layout of Lucchese and others, "QuickScorer" (2015).
+// One attribute's rules and shares, as decision trees in one array. A list of rules has a root for
+// each, with branches that lead nowhere, and the first root that leads to a leaf counts.
 #pragma once
 
-#include <bit>
+#include <algorithm>
+#include <array>
 #include <cassert>
 #include <cstdint>
 #include <vector>
@@ -15,49 +13,61 @@
 namespace conet::recommend {
 
 struct ShareTable {
-  struct Parent {
-    [[nodiscard]] const std::uint64_t* mask(ValueId value) const {
-      return masks.data() + value * tested.size();
-    }
+  /// The position of a node, or `first_leaf` plus that of a leaf, or `nowhere`.
+  using Link = std::uint32_t;
+  static constexpr Link first_leaf = Link{1} << 31;
+  static constexpr Link nowhere = UINT32_MAX;
 
+  struct Node {
+    /// A bit for each listed value, unless the attribute is wide.
+    std::uint64_t bits;
+    /// For the listed values, and for the others.
+    std::array<Link, 2> sides;
+    /// Of a listed value, as far as the counts tell.
+    float chance;
+    std::uint32_t first_listed;
+    std::uint32_t end_listed;
     AttributeId attribute;
-    std::vector<std::uint64_t> masks;
-    /// The leaves that have a condition on it.
-    std::vector<std::uint64_t> tested;
-    /// By leaf: what `reach` is multiplied by once the parent is known to meet that condition.
-    std::vector<float> gains;
+    bool is_wide;
+  };
+  struct Root {
+    Link link;
+    float chance;
   };
 
-  [[nodiscard]] std::size_t words() const { return (reach.size() + 63) / 64; }
-  [[nodiscard]] const float* shares_of(std::size_t leaf, const Evidence& evidence) const {
-    const bool is_overruled = !shares_if_chosen.empty() && evidence.is_chosen(attribute);
-    return (is_overruled ? shares_if_chosen : shares).data() + leaf * values;
+  [[nodiscard]] std::span<const ValueId> listed_by(const Node& node) const {
+    return {listed.data() + node.first_listed, listed.data() + node.end_listed};
+  }
+  [[nodiscard]] bool lists(const Node& node, ValueId value) const {
+    return node.is_wide ? std::ranges::binary_search(listed_by(node), value)
+                        : (node.bits >> value & 1) != 0;
   }
   /// `product` has a value of the history for each parent.
   [[nodiscard]] std::size_t leaf_of(RowView product) const {
-    for (std::size_t word = 0;; ++word) {
-      assert(word < words());
-      std::uint64_t possible = ~std::uint64_t{0};
-      for (const Parent& parent : parents) {
-        possible &= parent.mask(product[parent.attribute])[word];
-        if (possible == 0) break;
+    Link link = nowhere;
+    for (auto root = roots.begin(); link == nowhere; ++root) {
+      assert(root != roots.end());
+      for (link = root->link; link < first_leaf;) {
+        const Node& node = nodes[link];
+        link = node.sides[lists(node, product[node.attribute]) ? 0 : 1];
       }
-      if (possible != 0) return word * 64 + std::countr_zero(possible);
     }
+    return link - first_leaf;
+  }
+  [[nodiscard]] const float* shares_of(std::size_t leaf, const Evidence& evidence) const {
+    const bool is_overruled = !shares_if_chosen.empty() && evidence.is_chosen(attribute);
+    return (is_overruled ? shares_if_chosen : shares).data() + leaf * values;
   }
 
   AttributeId attribute;
   /// A check gives no value, and has one factor in each leaf. Where rules form a cycle, one
   /// attribute is drawn from its overall shares, and a later check puts its own rules' in place.
   bool is_check = false;
-  /// Several leaves can match a product, and the first counts.
-  bool is_list = false;
   std::size_t values = 0;
-  /// Where its leaves start among the words of the whole net.
-  std::size_t first_word = 0;
-  std::vector<Parent> parents;
-  /// By leaf: the chance of reaching it, as far as the counts tell.
-  std::vector<float> reach;
+  std::vector<Root> roots;
+  /// On a node's listed side, tests of the same attribute list only values that it lists too.
+  std::vector<Node> nodes;
+  std::vector<ValueId> listed;
   std::vector<float> shares;
   /// Only where a rule was written by hand. Such a rule leaves other values almost no share, but a
   /// customer may still choose one, and that must not argue against the rule's conditions.

@@ -192,12 +192,11 @@ std::vector<ValueId> bin_numbers(const Attribute& attribute, std::span<const dou
   return bins;
 }
 
-std::vector<float> smooth_shares(const RuleTree& tree, const std::vector<Rule>& rules,
-                                 const Attribute& attribute) {
+std::vector<float> smooth_shares(const RuleTree& tree, const Attribute& attribute) {
   std::vector<Counts> counts;
   std::vector<double> orders(attribute.values.size());
   for (const RuleTree::Leaf& leaf : tree.leaves) {
-    counts.push_back(rules[leaf.rule].counts);
+    counts.push_back(leaf.counts);
     for (const auto [value, count] : counts.back()) orders[value] += static_cast<double>(count);
   }
   const std::vector<ValueId> bins = bin_numbers(attribute, orders);

@@ -17,8 +17,7 @@
 namespace conet::recommend {
 
 /// For each leaf, a share for each value of the attribute. All are positive, and add up to 1.
-std::vector<float> smooth_shares(const RuleTree& tree, const std::vector<Rule>& rules,
-                                 const Attribute& attribute);
+std::vector<float> smooth_shares(const RuleTree& tree, const Attribute& attribute);
 
 /// Puts neighbouring numbers together, in bins with about equally many orders. Returns each value's
 /// bin, or nothing for an attribute that is no number or has few values.
