@@ -1,6 +1,7 @@
 #include <map>
 
 #include "table/helpers.hpp"
+#include "table/history/large_history.hpp"
 
 namespace conet::test {
 namespace {
@@ -35,6 +36,32 @@ TEST(History, SavedAnyWayGivesTheSameTable) {
     EXPECT_EQ(read(csv), "paint=crème doors=4 roof=(none) x1; paint=red doors=2 roof=glass x2; ")
         << printable(csv);
   }
+}
+
+TEST(History, ALargeOneIsMergedAndThenSampledWhateverItsOrder) {
+  std::vector<std::string> cells(600, "common");
+  for (int number = 0; number < 400; ++number) cells.push_back("rare " + std::to_string(number));
+  const auto condensed = [&](std::size_t most_rows) {
+    reading::RawColumn column("product");
+    for (const std::string& cell : cells) column.push_back(column.code_of(cell));
+    std::vector<double> weights(cells.size(), 1);
+    EXPECT_EQ(reading::condense_rows(std::array<const reading::RawColumn*, 1>{&column}, most_rows,
+                                     weights),
+              most_rows < 401);
+    std::map<std::string, double> kept;
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      if (weights[row] == 0) continue;
+      EXPECT_TRUE(kept.emplace(column.text_at(row), weights[row]).second);
+    }
+    return kept;
+  };
+  EXPECT_EQ(condensed(401).size(), 401);
+  EXPECT_EQ(condensed(401)["common"], 600);
+  auto sample = condensed(100);
+  EXPECT_NEAR(sample.size(), 100, 2);
+  EXPECT_NEAR(sample["common"], 150, 1);
+  Random(1).shuffle(cells);
+  EXPECT_EQ(condensed(100), sample);
 }
 
 TEST(History, DecimalCommasDoNotLookLikeSeparators) {

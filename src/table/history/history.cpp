@@ -13,6 +13,7 @@
 #include "table/cells/dates.hpp"
 #include "table/history/category_column.hpp"
 #include "table/history/column_plan.hpp"
+#include "table/history/large_history.hpp"
 #include "table/history/people.hpp"
 #include "table/history/rows.hpp"
 #include "table/history/weights.hpp"
@@ -36,6 +37,7 @@ class HistoryBuilder {
            raw_.notes.empty() ? " (see --keep)" : "; " + raw_.notes.back());
     std::vector<double> weights = weigh_rows();
     std::vector<std::int32_t> days = date_rows();
+    bound_rows(weights, days);
     Table table = encode_columns();
     table.weights = std::move(weights);
     table.days = std::move(days);
@@ -173,6 +175,28 @@ class HistoryBuilder {
     roles_[*date] =
         fmt::format("the order's date, from {} to {}", summary_.first_date, summary_.last_date);
     return std::move(days.by_row);
+  }
+
+  void bound_rows(std::vector<double>& weights, std::vector<std::int32_t>& days) {
+    std::vector<const RawColumn*> columns;
+    for (std::size_t index = 0; index < plans_.size(); ++index) {
+      if (plans_[index].is_learnt() || plans_[index].use == Use::date)
+        columns.push_back(&raw_.columns[index]);
+    }
+    const std::size_t most_rows = most_learnt_rows(columns.size());
+    if (raw_.rows() <= most_rows) return;
+    if (condense_rows(columns, most_rows, weights)) {
+      raw_.notes.push_back(fmt::format(
+          "the history is very large, so the rules count an even sample of {} orders",
+          with_commas(
+              static_cast<std::uint64_t>(std::accumulate(weights.begin(), weights.end(), 0.0)))));
+    }
+    std::vector<bool> is_kept(weights.size());
+    for (std::size_t row = 0; row < weights.size(); ++row) is_kept[row] = weights[row] > 0;
+    raw_.keep_rows(is_kept);
+    keep_items(weights, is_kept);
+    keep_items(days, is_kept);
+    keep_items(units_, is_kept);
   }
 
   std::vector<Encoded> encode_each_column() {

@@ -23,15 +23,6 @@ bool may_have_role(std::string_view name, std::span<const std::string> sample) {
   });
 }
 
-template <typename Item>
-void keep_items(std::vector<Item>& items, const std::vector<bool>& is_kept) {
-  std::size_t size = 0;
-  for (std::size_t row = 0; row < items.size(); ++row) {
-    if (is_kept[row]) items[size++] = items[row];
-  }
-  items.resize(size);
-}
-
 }  // namespace
 
 Code RawColumn::add_text(std::string_view cell) {
@@ -52,7 +43,10 @@ Code RawColumn::add_text(std::string_view cell) {
   return code;
 }
 
-void RawColumn::push_high(Code code) {
+void RawColumn::push_upper(Code code) {
+  middle_.resize(low_.size());
+  middle_.back() = static_cast<std::uint8_t>(code >> 8);
+  if (code <= 0xFFFF && high_.empty()) return;
   high_.resize(low_.size());
   high_.back() = static_cast<std::uint16_t>(code >> 16);
 }
@@ -63,7 +57,7 @@ void RawColumn::set_unknown(std::span<const std::string> unknown) {
 
 void RawColumn::mark_empty_as_unrecorded() {
   for (std::size_t row = 0; row < size(); ++row) {
-    if ((*this)[row] == empty) low_[row] = static_cast<ValueId>(unrecorded);
+    if ((*this)[row] == empty) low_[row] = unrecorded;
   }
   uses[unrecorded] += uses[empty];
   uses[empty] = 0;
@@ -71,6 +65,7 @@ void RawColumn::mark_empty_as_unrecorded() {
 
 void RawColumn::keep_rows(const std::vector<bool>& is_kept) {
   keep_items(low_, is_kept);
+  keep_items(middle_, is_kept);
   keep_items(high_, is_kept);
 }
 
@@ -105,9 +100,12 @@ std::size_t RawColumn::first_row_with(Code code) const {
 }
 
 std::vector<ValueId> RawColumn::take_cells(std::span<const ValueId> values) {
-  for (std::size_t row = 0; row < size(); ++row) low_[row] = values[(*this)[row]];
-  high_ = {};
-  return std::move(low_);
+  std::vector<ValueId> cells(size());
+  for (std::size_t row = 0; row < size(); ++row) cells[row] = values[(*this)[row]];
+  low_ = std::vector<std::uint8_t>();
+  middle_ = std::vector<std::uint8_t>();
+  high_ = std::vector<std::uint16_t>();
+  return cells;
 }
 
 std::vector<std::string> RawTable::header() const {
@@ -138,10 +136,14 @@ void RawTable::leave_out(const std::vector<std::size_t>& left_out, std::string_v
   }
   notes.push_back(fmt::format("left out {}{} ({}{})", count_of(count, noun), why,
                               count > 1 ? "first at " : "", place(left_out.front())));
+  keep_rows(is_kept);
+  count_uses();
+}
+
+void RawTable::keep_rows(const std::vector<bool>& is_kept) {
   parallel_for(columns.size(), [&](std::size_t index) { columns[index].keep_rows(is_kept); });
   keep_items(origins, is_kept);
   keep_items(repeats, is_kept);
-  count_uses();
 }
 
 void RawTable::count_uses() {

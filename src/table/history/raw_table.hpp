@@ -16,6 +16,17 @@ namespace conet::reading {
 
 using Code = std::uint32_t;
 
+template <typename Item>
+void keep_items(std::vector<Item>& items, const std::vector<bool>& is_kept) {
+  std::size_t size = 0;
+  for (std::size_t row = 0; row < items.size(); ++row) {
+    items[size] = items[row];
+    size += is_kept[row] ? 1 : 0;
+  }
+  items.resize(size);
+  items.shrink_to_fit();
+}
+
 class RawColumn {
  public:
   static constexpr Code empty = 0;
@@ -29,11 +40,14 @@ class RawColumn {
     return known != StringIndex::absent ? known : add_text(cell);
   }
   void push_back(Code code) {
-    low_.push_back(static_cast<ValueId>(code));
-    if (code > 0xFFFF || !high_.empty()) push_high(code);
+    // Doubling would leave much memory unused, in all columns at once.
+    if (low_.size() == low_.capacity()) low_.reserve(low_.size() + low_.size() / 4 + 64);
+    low_.push_back(static_cast<std::uint8_t>(code));
+    if (code > 0xFF || !middle_.empty()) push_upper(code);
   }
   [[nodiscard]] Code operator[](std::size_t row) const {
-    return high_.empty() ? Code{low_[row]} : (Code{high_[row]} << 16) | low_[row];
+    if (middle_.empty()) return low_[row];
+    return (high_.empty() ? 0 : Code{high_[row]} << 16) | Code{middle_[row]} << 8 | low_[row];
   }
   [[nodiscard]] const std::string& text_at(std::size_t row) const { return texts[(*this)[row]]; }
   [[nodiscard]] std::size_t size() const { return low_.size(); }
@@ -70,12 +84,13 @@ class RawColumn {
 
  private:
   Code add_text(std::string_view cell);
-  void push_high(Code code);
+  void push_upper(Code code);
 
   StringIndex index_;
   std::vector<std::string> unknown_keys_;
-  /// The two halves of each code. Nearly all columns do without the second.
-  std::vector<ValueId> low_;
+  /// The parts of each code. Most columns need only the first.
+  std::vector<std::uint8_t> low_;
+  std::vector<std::uint8_t> middle_;
   std::vector<std::uint16_t> high_;
 };
 
@@ -101,6 +116,8 @@ struct RawTable {
   /// Leaves the rows out, with a note such as "left out 2 rows with a quantity of 0".
   void leave_out(const std::vector<std::size_t>& left_out, std::string_view noun,
                  std::string_view why);
+  /// The columns' `uses` stay as they were.
+  void keep_rows(const std::vector<bool>& is_kept);
   void count_uses();
 
   std::vector<RawColumn> columns;
