@@ -31,8 +31,6 @@ INTRODUCTION = """\
 repeat exactly. Times do not, so compare them only with the peer that ran beside them. On a shared
 virtual machine, speed drifts by a third or more within a run, and ratios drift with it.
 [Development](development.md#data-sets) says where the data sets are published.
-A section that names release 0.1.0 in its last line has not been measured since. The default method
-was faster then, so its times for learning, serving and frames do not hold for this release.
 """
 
 

@@ -20,10 +20,6 @@ int main(int argc, char** argv) {
     FileSource source(argv[2]);
     bench::keep(nlohmann::json::parse(read_all(source)));
   });
-  const double own_parse = bench::best_seconds(runs, [&] {
-    FileSource source(argv[2]);
-    bench::keep(parse_json(read_all(source)));
-  });
 
   std::string verb = "complete";
   std::vector<char*> words(argv + 1, argv + argc + 1);
@@ -40,5 +36,5 @@ int main(int argc, char** argv) {
     if (status != 0) fail("the command failed");
   });
   posix_spawn_file_actions_destroy(&actions);
-  fmt::print(R"({{"parse": {}, "own_parse": {}, "command": {}}})", parse, own_parse, command);
+  fmt::print(R"({{"parse": {}, "command": {}}})", parse, command);
 }

@@ -5,6 +5,7 @@ import json
 import random
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
@@ -13,10 +14,9 @@ from bench.harness import CONET, RELEASE
 from bench.splits import Rows, Split, evaluate, learnt, percent, source_of, write_csv
 
 PARTS = ("best_sellers", "further_nets", "separable_nets")
-TRIALS = 500
+TRIALS = 1500
 # The best test log-likelihoods that were found in the literature.
 PUBLISHED = {"nltcs": -5.99, "plants": -11.99, "accidents": -26.32, "jester": -51.29}
-YEARS = (1995, 2005, 2010, 2014)
 
 
 def parts_row(name: str) -> list[str]:
@@ -86,30 +86,49 @@ def privacy_row(name: str) -> list[str]:
     return [name, *ours]
 
 
-def time_row(year: int, header: Sequence[str], rows: Rows) -> list[object]:
-    column = header.index("year")
+@dataclass(frozen=True)
+class DatedHistory:
+    path: Path
+    date: str
+    years: Sequence[int]
+    left_out: Sequence[str]
+    options: Sequence[str]
+    tested: int
+
+
+def time_rows(name: str, source: DatedHistory) -> list[list[str]]:
+    with source.path.open(newline="") as file:
+        header, *rows = csv.reader(file)
+    column = header.index(source.date)
 
     def between(first: int, last: int) -> Path:
-        own = [row for row in rows if first <= int(row[column]) <= last]
-        return write_csv(f"vehicles-{first}-{last}.csv", header, own)
+        own = [row for row in rows if first <= int(row[column][:4]) <= last]
+        return write_csv(f"{name}-{first}-{last}.csv", header, own)
 
-    def error(history: Path, *options: str) -> str:
-        model = learnt(CONET, history, *options)
-        best = evaluate(CONET, model, between(year, year), "--max-rows", 600)["best"]
-        return percent(best["step_error"])
+    def error(first: int, year: int, *options: str) -> float:
+        model = learnt(CONET, between(first, year - 1), *source.options, *options)
+        best = evaluate(CONET, model, between(year, year), "--max-rows", source.tested)["best"]
+        return float(best["step_error"])
 
-    left_out = "model,hwy,cty"
-    windows = (between(first, year - 1) for first in (year - 1, year - 3, 1))
-    return [
-        year,
-        error(between(0, year - 1), "--date", "year", "--ignore", left_out),
-        *(error(window, "--ignore", f"{left_out},year") for window in windows),
-    ]
+    dated = ("--date", source.date, "--ignore", ",".join(source.left_out))
+    undated = ("--ignore", ",".join([*source.left_out, source.date]))
+    errors = {
+        f"{name}, {year}": [
+            error(0, year, *dated),
+            *(error(first, year, *undated) for first in (year - 1, year - 3, 1)),
+        ]
+        for year in source.years
+    }
+    errors[f"{name}, mean"] = [fmean(own) for own in zip(*errors.values(), strict=True)]
+    return [[label, *map(percent, own)] for label, own in errors.items()]
 
 
 def run() -> str:
-    with source_of("vehicles").open(newline="") as file:
-        header, *vehicles = csv.reader(file)
+    years = (1990, 1995, 2000, 2005, 2010, 2014)
+    vehicles = DatedHistory(source_of("vehicles"), "year", years, ("model", "hwy", "cty"), (), 1300)
+    roles = ("--context", "market", "--count", "quantity", "--customer", "email")
+    export = source_of("example").with_name("export.csv")
+    example = DatedHistory(export, "ordered", (2024, 2025), ("order_no",), roles, 400)
     return "\n\n".join(
         [
             "## The distribution",
@@ -133,11 +152,12 @@ def run() -> str:
                 ["", "Changed", "One-off orders", "Unseen orders"],
                 map(privacy_row, ("big", "adult", "vehicles")),
             ),
-            "Step error in % on one year of vehicles, without `model`, `hwy` and `cty`, after "
-            "learning from the years before it.",
+            "Step error in % on one year, after learning from the years before it: with dates, or "
+            "from a window of them without. The vehicles lack `model`, `hwy` and `cty`, and the "
+            "example is the synthetic `export.csv`.",
             harness.table(
-                ["Year", "With --date", "The last year", "The last three", "All"],
-                (time_row(year, header, vehicles) for year in YEARS),
+                ["", "With --date", "The last year", "The last three", "All"],
+                time_rows("vehicles", vehicles) + time_rows("example", example),
             ),
         ]
     )

@@ -1,6 +1,5 @@
 """Feature models beside LogicNG and d4, with Glucose as the judge. Part of the catalogues suite."""
 
-import csv
 import json
 import random
 import resource
@@ -16,6 +15,7 @@ from pysat.solvers import Glucose4
 
 from bench import harness
 from bench.peers.feature_clauses import Clauses, read_dimacs, read_uvl
+from bench.splits import write_csv
 
 # The file, and how many random questions it gets.
 MODELS = {
@@ -31,7 +31,8 @@ MODELS = {
 ORDERS = 300
 CHOICES = 5
 CLICKS = 10
-D4_SECONDS = 60
+RELEASE_CLICKS = 3
+D4_SECONDS = 30
 PEERS = harness.ROOT / "bench" / "peers"
 LOGICNG = "2.6.0"
 
@@ -50,6 +51,17 @@ def write_lines(name: str, lines: Iterable[Literals]) -> Path:
     path = harness.scratch_file(name)
     path.write_text("".join(" ".join(map(str, line)) + "\n" for line in lines))
     return path
+
+
+def answer_to(literal: int) -> str:
+    return "yes" if literal > 0 else "no"
+
+
+def write_table(name: str, header: list[str], rows: list[Literals]) -> Path:
+    answers = ({abs(literal): answer_to(literal) for literal in row} for row in rows)
+    return write_csv(
+        name, header, [[own.get(n + 1, "") for n in range(len(header))] for own in answers]
+    )
 
 
 def children_seconds() -> float:
@@ -131,13 +143,40 @@ def make_task(model: Clauses, orders: list[Literals], questions: int) -> dict[st
 
 def learn(catalogue: Path, model: Clauses, orders: list[Literals]) -> tuple[Path, float]:
     """The model file, and the peak megabytes of learning it."""
-    history = harness.scratch_file("features.csv")
-    with history.open("w", newline="") as file:
-        cells = (["yes" if literal > 0 else "no" for literal in order] for order in orders)
-        csv.writer(file).writerows([model.names, *cells])
+    history = write_table("features.csv", model.names, orders)
     learnt = harness.scratch_file(f"{catalogue.stem}.json")
     command = ("learn", history, "--constraints", catalogue, "-o", learnt)
     return learnt, harness.measure(harness.CONET, *command).peak_megabytes
+
+
+def release_milliseconds(model: Clauses, orders: list[Literals], clicks: list[Literals]) -> str:
+    """It reads no feature models, so it gets the clauses as rules, and its clicks as a table."""
+    if harness.RELEASE is None:
+        return "not run"
+    names = [f"f{number}" for number in range(1, model.variables + 1)]
+    rules = harness.scratch_file("features.rules.txt")
+    lines = [f"{name}: no, yes" for name in names] + [
+        " or ".join(f"f{abs(literal)} = {answer_to(literal)}" for literal in clause)
+        for clause in model.clauses
+    ]
+    rules.write_text("\n".join(lines))
+    header = names[: len(model.names)]
+    history = write_table("features.release.csv", header, orders)
+    learnt = harness.scratch_file("features.release.json")
+    try:
+        harness.measure(harness.RELEASE, "learn", history, "--constraints", rules, "-o", learnt)
+    except RuntimeError as refusal:
+        if "limit" not in str(refusal):
+            raise
+        return "refused"
+    seconds = []
+    for count in (1, 1 + RELEASE_CLICKS):
+        questions = write_table("features.clicks.csv", header, clicks[:count])
+        start = children_seconds()
+        for task in ("recommend", "complete"):
+            harness.measure(harness.RELEASE, task, learnt, "--input", questions, "--threads", 1)
+        seconds.append(children_seconds() - start)
+    return f"{1e3 * (seconds[1] - seconds[0]) / RELEASE_CLICKS:,.0f}"
 
 
 def measure_model(file_name: str, questions: int) -> Result:
@@ -175,8 +214,9 @@ def measure_model(file_name: str, questions: int) -> Result:
         "Compiling and counting, s": f"{compiled - start:.1f}",
         "d4 counts in, s": f"{counted - compiled:.1f}" if count else f"over {D4_SECONDS}",
         "A whole click, ms": f"{ours['click_ms']:.2f}",
+        "The same by release 0.1.0, ms": release_milliseconds(model, orders, task["clicks"]),
         "Valid values alone, ms": f"{ours['valid_ms']:.3f}",
-        "The same by LogicNG, ms": f"{peer:,.2f}",
+        "LogicNG, ms": f"{peer:,.2f}",
         "Peak MB": f"{max(learning_peak, run.peak_megabytes):.0f}",
     }
     return Result(cells, peer / ours["click_ms"], wrong)

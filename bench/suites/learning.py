@@ -7,6 +7,7 @@ from typing import Any
 
 from bench.harness import (
     CONET,
+    RELEASE,
     RENAULT,
     Argument,
     Measurement,
@@ -105,6 +106,22 @@ def _planted_row(values: int, switches: int) -> list[object]:
     return [values, switches, *spans, f"{max(seconds):.1f}"]
 
 
+def _many_values() -> str:
+    history, model = data_file("tables/vehicles.csv"), scratch_file("vehicles.json")
+    header = history.read_text().partition("\n")[0]
+
+    def seconds(program: Path, *options: str) -> str:
+        model.unlink(missing_ok=True)
+        return f"{measure(program, 'learn', history, '-o', model, *options, '--threads', 1).seconds:.1f} s"
+
+    release = f" Release 0.1.0 takes {seconds(RELEASE)}." if RELEASE else ""
+    return (
+        f"On one thread, `vehicles.csv`, with its column of 3,198 values, takes {seconds(CONET)} "
+        f"by default, and {seconds(CONET, '--keep', header)} with its years and numbers as plain "
+        f"categories.{release}"
+    )
+
+
 def _cpnetlearn() -> str:
     seconds = 30
     lengths = lengths_within(data_file("renault/medium.csv"), seconds)
@@ -137,6 +154,7 @@ def run() -> str:
                 ["File", "conet, s", "pyAgrum, s", "Times as fast", "conet's peak, MB"],
                 [race for _, race in results],
             ),
+            _many_values(),
             _cpnetlearn(),
             "Planted cyclic nets of 30 attributes, learnt from 20,000 synthetic orders with 10% "
             f"noise, {PLANTED_SEEDS} seeds of each shape. The learnt nets' lengths, in the rule "

@@ -29,15 +29,15 @@ def rewrite(
     return path
 
 
-def with_many_values(source: Path) -> Path:
-    """Adds a column of 5,000 values, which depends on the first two."""
+def with_many_values(source: Path, values: int) -> Path:
+    """Adds a column with so many values, which depends on the first two."""
     rng = random.Random(1)
 
     def add_model(cells: list[str]) -> list[str]:
         family = 3 * (int(cells[0]) - 1) + int(cells[1]) - 1
-        return [f"m{(family * 555 + rng.randrange(1000)) % 5000}", *cells]
+        return [f"m{(family * values // 9 + rng.randrange(values // 5)) % values}", *cells]
 
-    return rewrite(source, "scale-values.csv", add_model, header="model,")
+    return rewrite(source, f"scale-values-{values}.csv", add_model, header="model,")
 
 
 def half_open(source: Path) -> Path:
@@ -59,6 +59,21 @@ def size_row(label: str, path: Path) -> tuple[list[str], float]:
     return [label, *map(str.format, formats, cells)], learnt.seconds
 
 
+def constrain_seconds(rules: int) -> float:
+    """For MODEL with 1,000 attributes, and rules that each tie three neighbouring ones."""
+    rng = random.Random(3)
+    lines = []
+    for _ in range(rules):
+        first = rng.randrange(1, 997)
+        tests = [
+            f"x{number} = {rng.randint(1, 3)}" for number in rng.sample(range(first, first + 5), 3)
+        ]
+        lines.append(f"not ({' and '.join(tests)})\n")
+    path = scratch_file("scale-rules.txt")
+    path.write_text("".join(lines))
+    return measure(CONET, "constrain", MODEL, path).seconds
+
+
 def thread_rows(million: Path) -> list[list[str]]:
     def complete(queries: Path, method: str) -> Callable[[int], Measurement]:
         words: list[Argument] = [CONET, "complete", MODEL, "--input", queries, "--method", method]
@@ -66,12 +81,12 @@ def thread_rows(million: Path) -> list[list[str]]:
 
     works: dict[str, Callable[[int], Measurement]] = {
         "`learn`, a million rows": partial(learn, million),
-        "`complete --input`, 30,000 rows": complete(half_open(history(30_000)), "best"),
+        "`complete --input`, 3,000 rows": complete(half_open(history(3_000)), "best"),
         "With `--method sweep`, a million rows": complete(half_open(million), "sweep"),
     }
     rows = []
     for label, work in works.items():
-        one, two = in_turn(3, partial(work, 1), partial(work, 2))
+        one, two = in_turn(2, partial(work, 1), partial(work, 2))
         speed_up = f"{one.seconds / two.seconds:.2f}×"
         rows.append(
             [
@@ -91,10 +106,20 @@ def run() -> str:
         "100,000 × 48": tenth,
         "1,000,000 × 48": million,
         "10,000,000 × 48": history(10_000_000),
+        "100,000 × 49, one with 500 values": with_many_values(tenth, 500),
+        "100,000 × 49, one with 5,000 values": with_many_values(tenth, 5000),
+        "20,000 × 100": history(20_000, 100),
         "20,000 × 1,000": history(20_000, 1000),
-        "100,000 × 49, one with 5,000 values": with_many_values(tenth),
     }
     sizes, seconds = zip(*(size_row(label, path) for label, path in shapes.items()), strict=True)
+    growth = {
+        "Rows, to a million": seconds[1] / seconds[0],
+        "Rows, to ten million": seconds[2] / seconds[1],
+        "Values": seconds[4] / seconds[3],
+        "Attributes": seconds[6] / seconds[5],
+        "Rules, to 10,000, for `constrain`": constrain_seconds(10_000) / constrain_seconds(1_000),
+    }
+    factors = [[label, f"{factor:.1f}"] for label, factor in growth.items()]
     threads = thread_rows(million)
     for path in shapes.values():
         path.unlink()
@@ -106,8 +131,7 @@ attribute and 10% noise, so that nearly all rows are distinct.
 
 {table(["Rows × attributes", "`learn`, s", "Peak MB", "Model, MB", "One `complete`, ms"], sizes)}
 
-Ten times the rows take {seconds[1] / seconds[0]:.1f} times as long, and ten times more again
-{seconds[2] / seconds[1]:.1f} times.
+{table(["Ten times the", "Times as long"], factors)}
 
 {table(["Work", "One thread, s", "Two threads, s", "Speed-up", "Peak MB"], threads)}
 """

@@ -8,18 +8,18 @@ import resource
 import subprocess
 import urllib.request
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.harness import CONET, data_file, measure, scratch_file, table
+from bench.harness import CONET, RELEASE, data_file, measure, scratch_file, table
 
 QUESTIONS = 10_000
 ROUNDS = 3
-ROUND_SECONDS = 3
+ROUND_SECONDS = 2
 CONNECTIONS = 64
 MANY_CONNECTIONS = 1_000
-SOAK_REQUESTS = 1_000_000
+SOAK_REQUESTS = 300_000
 SOAK_SECONDS = 5
 
 
@@ -59,8 +59,12 @@ class Service:
 
 
 @contextmanager
-def serving(model: Path) -> Iterator[Service]:
-    command = [str(CONET), "serve", str(model), "--port", "0", "--json"]
+def serving(program: Path) -> Iterator[Service]:
+    history, catalogue = (data_file(f"renault/medium.{end}") for end in ("csv", "constraints.xml"))
+    model = scratch_file("serving.json")
+    model.unlink(missing_ok=True)
+    measure(program, "learn", history, "--constraints", catalogue, "-o", model)
+    command = [str(program), "serve", str(model), "--port", "0", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
             assert process.stdout is not None
@@ -81,26 +85,23 @@ def write_questions(orders: list[dict[str, str]], name: str) -> Path:
     return path
 
 
-def throughput(service: Service, buildable: Path, any_order: Path) -> str:
+def throughput(services: dict[str, Service], buildable: Path, any_order: Path) -> str:
     cases = [
         ("`/health`", "health", None),
         ("`/v1/complete`", "v1/complete", buildable),
         ("`/v1/complete`, from all past orders, so with conflicts", "v1/complete", any_order),
         ("`/v1/recommend`", "v1/recommend", buildable),
     ]
-    rounds = [
-        [service.load(path, bodies, CONNECTIONS, ROUND_SECONDS) for _, path, bodies in cases]
-        for _ in range(ROUNDS)
-    ]
-    by_case = list(zip(*rounds, strict=True))
-    rates = [max(load.per_second for load in loads) for loads in by_case]
-    return table(
-        ["Request", "Per second", "Share of the health check's", "Errors"],
-        [
-            [case[0], f"{rate:,.0f}", f"{rate / rates[0]:.2f}", sum(load.errors for load in loads)]
-            for case, rate, loads in zip(cases, rates, by_case, strict=True)
-        ],
-    )
+    rows = []
+    for label, path, bodies in cases:
+        rounds = [
+            [each.load(path, bodies, CONNECTIONS, ROUND_SECONDS) for each in services.values()]
+            for _ in range(ROUNDS)
+        ]
+        rates = (max(load.per_second for load in own) for own in zip(*rounds, strict=True))
+        errors = sum(load.errors for loads in rounds for load in loads)
+        rows.append([label, *(f"{rate:,.0f}" for rate in rates), errors])
+    return table(["Requests a second", *services, "Errors"], rows)
 
 
 def soak(service: Service, bodies: Path) -> str:
@@ -122,22 +123,21 @@ def soak(service: Service, bodies: Path) -> str:
 
 
 def run() -> str:
-    history = data_file("renault/medium.csv")
-    catalogue = data_file("renault/medium.constraints.xml")
-    model = scratch_file("serving.json")
-    measure(CONET, "learn", history, "--constraints", catalogue, "-o", model)
-    with history.open(newline="") as file:
+    with data_file("renault/medium.csv").open(newline="") as file:
         orders = list(csv.DictReader(file))
     # wrk inherits this limit, and needs a descriptor per connection.
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
 
-    with serving(model) as service:
+    with ExitStack() as stack:
+        service = stack.enter_context(serving(CONET))
+        release = {"Release 0.1.0": stack.enter_context(serving(RELEASE))} if RELEASE else {}
         distinct = {tuple(order.items()) for order in orders}
         kept = {items for items in distinct if service.has_completion(dict(items))}
         buildable = [order for order in orders if tuple(order.items()) in kept]
         questions = write_questions(buildable, "serving_buildable.jsonl")
-        rates = throughput(service, questions, write_questions(orders, "serving_all.jsonl"))
+        any_order = write_questions(orders, "serving_all.jsonl")
+        rates = throughput({"conet": service} | release, questions, any_order)
         memory = soak(service, questions)
     return f"""## Serving
 

@@ -30,11 +30,9 @@ def one_command() -> str:
     catalogue = data_file("renault/big.constraints.xml")
     measure(CONET, "learn", data_file("renault/big.csv"), "--constraints", catalogue, "-o", model)
     time = native("startup", CONET, model, "v1=2", "v2=1")
-    cells = [f"{model.stat().st_size / 1e6:.2f}", f"{1e3 * time['command']:.1f}"]
-    for parser in ("parse", "own_parse"):
-        cells += [f"{1e3 * time[parser]:.1f}", f"{time['command'] / time[parser]:.1f}×"]
-    header = ["Model file, MB", "`conet complete`, ms", "nlohmann/json, ms", "Ratio"]
-    return table([*header, "conet's parser, ms", "Ratio"], [cells])
+    times = [f"{1e3 * time[key]:.1f}" for key in ("command", "parse")]
+    cells = [f"{model.stat().st_size / 1e6:.2f}", *times, f"{time['command'] / time['parse']:.1f}×"]
+    return table(["Model file, MB", "`conet complete`, ms", "nlohmann/json, ms", "Ratio"], [cells])
 
 
 def run() -> str:
@@ -46,15 +44,13 @@ def run() -> str:
 
 Nanoseconds a row, on one thread, for Renault orders with a random half of their cells opened: the
 best of 25 runs over the same 100,000 rows, or a million for the large batch and `memcpy`.
-"Plain" looks each open
-attribute up in its full table, in topological order, which a cyclic net or a net with very many
-parents does not allow. `memcpy` copies the same rows, at two bytes a cell.
+"Plain" looks each open attribute up in its full table, in topological order, which a net with very
+many parents does not allow. `memcpy` copies the same rows, at two bytes a cell.
 
 {table(header, rows)}
 
 One whole command, from start to exit, on Renault big with its catalogue. Beside it, only reading
-the same file and parsing it inside a running program: with nlohmann/json, and with conet's own
-parser, which is built on Boost.JSON. Each is the best of 30.
+the same file and parsing it inside a running program. Each is the best of 30.
 
 {one_command()}
 """
