@@ -176,7 +176,7 @@ def release_milliseconds(model: Clauses, orders: list[Literals], clicks: list[Li
         for task in ("recommend", "complete"):
             harness.measure(harness.RELEASE, task, learnt, "--input", questions, "--threads", 1)
         seconds.append(children_seconds() - start)
-    return f"{1e3 * (seconds[1] - seconds[0]) / RELEASE_CLICKS:,.0f}"
+    return f"{1e3 * (seconds[1] - seconds[0]) / RELEASE_CLICKS:,.1f}"
 
 
 def measure_model(file_name: str, questions: int) -> Result:

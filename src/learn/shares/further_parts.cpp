@@ -25,6 +25,8 @@ constexpr std::uint64_t least_orders = 40;
 /// root of an order's nats: the spread of their probabilities grows like that.
 constexpr double least_net_gain = 0.01;
 constexpr double least_classes_gain = 0.008;
+/// With more attributes a part costs milliseconds, and must gain more in proportion.
+constexpr double cheap_attributes = 128;
 /// For all the orders together. Less may be chance.
 constexpr double least_gain_nats = 2;
 /// Nobody reads these nets, so their tests are subsidised. Where new orders resemble single old
@@ -153,8 +155,9 @@ class Selection {
   [[nodiscard]] bool gains(const Mixture& mixture, double least_gain) const {
     const double before = mixture_.mixing.log_likelihood;
     const double orders = std::accumulate(held_out_.orders.begin(), held_out_.orders.end(), 0.0);
+    const double cost = std::max(1.0, static_cast<double>(sales_.schema().size()) / cheap_attributes);
     const double needed =
-        least_gain / static_cast<double>(effort_) * std::sqrt(std::abs(before) * orders);
+        least_gain * cost / static_cast<double>(effort_) * std::sqrt(std::abs(before) * orders);
     const bool adds_part = mixture.parts.size() > mixture_.parts.size();
     return mixture.mixing.log_likelihood - before >
            std::max(adds_part ? least_gain_nats : 0, needed);

@@ -83,6 +83,24 @@ void Lattice::add_shares(double weight, ValueWeights& shares) const {
   }
 }
 
+void Lattice::draw_one(std::size_t layer, std::size_t node, std::uint64_t stream,
+                       RowSpan product) const {
+  for (; layer < depth(); ++layer) {
+    const std::span<const Edge> own = edges_of(node);
+    const Edge* drawn = own.data();
+    if (own.size() > 1) {
+      double gap = Thinning::start_of(stream + layer) * nodes[node].backward;
+      for (const Edge& edge : own) {
+        const double weight = edge.weight * nodes[edge.to].boost * nodes[edge.to].backward;
+        drawn = gap >= 0 && weight > 0 ? &edge : drawn;
+        gap -= weight;
+      }
+    }
+    product[layers[layer].attribute] = drawn->value;
+    node = drawn->to;
+  }
+}
+
 void Lattice::draw(double threshold, std::uint64_t seed, RowSpan product,
                    const std::function<void(double)>& visit) const {
   struct Branch {
@@ -107,7 +125,9 @@ void Lattice::draw(double threshold, std::uint64_t seed, RowSpan product,
     const Branch branch = pending.back();
     pending.pop_back();
     if (branch.layer > 0) product[layers[branch.layer - 1].attribute] = branch.value;
-    if (branch.layer == depth()) {
+    if (branch.layer == depth() || branch.share <= threshold) {
+      draw_one(branch.layer, branch.node, stream, product);
+      stream += depth();
       visit(branch.share);
       continue;
     }

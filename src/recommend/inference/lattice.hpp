@@ -75,7 +75,7 @@ struct Lattice {
     return {edges.data() + nodes[node].first_edge, edges.data() + nodes[node + 1].first_edge};
   }
 
-  // These two are for Goal::sums.
+  // These three are for Goal::sums.
 
   /// Adds `weight` times each open attribute's shares.
   void add_shares(double weight, ValueWeights& shares) const;
@@ -83,6 +83,8 @@ struct Lattice {
   /// others. `product` holds the fixed values.
   void draw(double threshold, std::uint64_t seed, RowSpan product,
             const std::function<void(double share)>& visit) const;
+  /// One path from a node on, with a chance in proportion to its weight.
+  void draw_one(std::size_t layer, std::size_t node, std::uint64_t stream, RowSpan product) const;
 
   std::vector<Layer> layers;
   std::vector<Node> nodes;

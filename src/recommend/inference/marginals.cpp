@@ -34,14 +34,17 @@ constexpr double negligible_part = 1e-6;
 /// Possible values keep at least this, since zero means that a value is ruled out.
 constexpr double least_share = 1e-30;
 
+std::size_t least_width(const Question& question) {
+  return question.evidence.size() <= few_attributes ? whole_layer : 0;
+}
+
 }  // namespace
 
 void Marginals::compute(Question& question) {
   if (question.distribution.is_small) {
     by_listing(question);
   } else {
-    by_lattices(question, plain_resolution);
-    if (question.is_constrained) constrain(question);
+    by_lattices(question);
   }
   normalise(question.evidence);
 }
@@ -61,24 +64,33 @@ void Marginals::by_listing(Question& question) {
   log_weight_ = unit.value_or(0) + std::log(total);
 }
 
-void Marginals::by_lattices(Question& question, double resolution) {
-  const std::size_t parts = question.lattices.size();
-  const std::size_t least_width = question.evidence.size() <= few_attributes ? whole_layer : 0;
-  const auto lay_out = [&](std::size_t part) {
-    question.lay_out(part, {Breadth::Goal::sums, widths_[part], 0, least_width});
-  };
-  const auto add_up = [&] {
-    log_weight_ = -HUGE_VAL;
-    for (std::size_t part = 0; part < parts; ++part) {
-      log_weight_ = add_logs(log_weight_, question.log_weight(part));
-    }
-  };
-  widths_.assign(parts, std::max(first_width, least_width));
-  for (std::size_t part = 0; part < parts; ++part) lay_out(part);
-  add_up();
+void Marginals::by_lattices(Question& question) {
+  widths_.assign(question.lattices.size(), std::max(first_width, least_width(question)));
+  for (std::size_t part = 0; part < widths_.size(); ++part) lay_out(question, part);
+  add_up_weights(question);
+  if (question.is_constrained) {
+    constrain(question);
+  } else {
+    widen(question, plain_resolution);
+    add_up_shares(question);
+  }
+}
+
+void Marginals::lay_out(Question& question, std::size_t part) {
+  question.lay_out(part, {Breadth::Goal::sums, widths_[part], 0, least_width(question)});
+}
+
+void Marginals::add_up_weights(const Question& question) {
+  log_weight_ = -HUGE_VAL;
+  for (std::size_t part = 0; part < widths_.size(); ++part) {
+    log_weight_ = add_logs(log_weight_, question.log_weight(part));
+  }
+}
+
+void Marginals::widen(Question& question, double resolution) {
   // A second widening is for where the first found what the narrow beam had missed altogether.
   for (const double slack : {1.5, 6.0}) {
-    for (std::size_t part = 0; part < parts; ++part) {
+    for (std::size_t part = 0; part < widths_.size(); ++part) {
       const double share = std::exp(question.log_weight(part) - log_weight_);
       const Lattice& lattice = question.lattices[part];
       const double excess =
@@ -86,12 +98,15 @@ void Marginals::by_lattices(Question& question, double resolution) {
       if (excess <= slack || widths_[part] >= question.widest()) continue;
       widths_[part] = static_cast<std::size_t>(static_cast<double>(widths_[part]) *
                                                std::clamp(excess, 2.0, 64.0));
-      lay_out(part);
+      lay_out(question, part);
     }
-    add_up();
+    add_up_weights(question);
   }
+}
+
+void Marginals::add_up_shares(const Question& question) {
   shares_.clear();
-  for (std::size_t part = 0; part < parts; ++part) {
+  for (std::size_t part = 0; part < widths_.size(); ++part) {
     const double share = std::exp(question.log_weight(part) - log_weight_);
     if (share > negligible_part) question.lattices[part].add_shares(share, shares_);
   }
@@ -121,18 +136,26 @@ void Marginals::constrain(Question& question) {
   const auto most_draws = static_cast<double>(question.affordable(most_drawn_cells, 16));
   double draws = std::min(first_draws, most_draws);
   Rate rate = draw(question, draws);
-  if (rate.buildable == rate.drawn) return;
-  const double odds = (rate.drawn - rate.buildable) / (rate.buildable + 0.5 / draws);
+  const double generous = rate.buildable + 0.5 / draws;
+  const double odds = (rate.drawn - rate.buildable) / generous;
   const double wanted = draws_per_odds * odds;
   if (question.can_list() && question.evidence.combinations() <= 4 * wanted) {
     by_listing(question);
     return;
   }
-  if (std::min(wanted, most_draws) > 2 * draws) {
-    if (odds > 1) by_lattices(question, plain_resolution * std::min(odds, 4.0));
-    draws = std::min(wanted, most_draws);
-    rate = draw(question, draws);
+  // Otherwise repaired products will decide the shares, and finer lattices would be wasted.
+  if (generous * most_draws >= enough_draws / 2) {
+    widen(question, plain_resolution * std::clamp(odds, 1.0, 4.0));
+    if (std::min(wanted, most_draws) > 2 * draws) {
+      draws = std::min(wanted, most_draws);
+      rate = draw(question, draws);
+    }
   }
+  add_up_shares(question);
+  if (rate.buildable < rate.drawn) keep_buildable(question, rate, draws);
+}
+
+void Marginals::keep_buildable(Question& question, Rate rate, double draws) {
   // A value that few draws have takes the overall rate.
   const double prior = 0.5 / draws;
   const double overall = rate.buildable / rate.drawn;

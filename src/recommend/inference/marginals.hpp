@@ -28,9 +28,15 @@ class Marginals {
   };
 
   void by_listing(Question& question);
+  void by_lattices(Question& question);
+  void lay_out(Question& question, std::size_t part);
+  void add_up_weights(const Question& question);
   /// Each part gets a width in proportion to how much of the answer it only samples.
-  void by_lattices(Question& question, double resolution);
+  void widen(Question& question, double resolution);
+  void add_up_shares(const Question& question);
   void constrain(Question& question);
+  /// Multiplies each share by that of its draws that could be built.
+  void keep_buildable(Question& question, Rate rate, double draws);
   Rate draw(Question& question, double draws);
   void add_repaired(Question& question, double weight);
   void normalise(const Evidence& evidence);

@@ -35,18 +35,18 @@ class Thinning {
     return kept;
   }
 
- private:
-  /// The fractions of the square roots of primes, so that neighbouring layers never turn in step.
-  static constexpr std::array turns{0.414213562, 0.732050808, 0.236067977, 0.645751311,
-                                    0.316624790, 0.605551275, 0.358898944, 0.795831523,
-                                    0.385164807, 0.567764363, 0.403124237};
-
   /// Evenly spread over [0, 1).
   static double start_of(std::uint64_t stream) {
     stream = (stream + 1) * 0x9E3779B97F4A7C15ULL;
     stream = (stream ^ (stream >> 31)) * 0xD1B54A32D192ED03ULL;
     return static_cast<double>(stream >> 11) * 0x1p-53;
   }
+
+ private:
+  /// The fractions of the square roots of primes, so that neighbouring layers never turn in step.
+  static constexpr std::array turns{0.414213562, 0.732050808, 0.236067977, 0.645751311,
+                                    0.316624790, 0.605551275, 0.358898944, 0.795831523,
+                                    0.385164807, 0.567764363, 0.403124237};
 
   double threshold_;
   double turn_;
