@@ -49,4 +49,8 @@ class CatalogueFiles {
   std::optional<File> options_;
 };
 
+/// An order with unrecorded cells counts as buildable if some values for them make it so.
+CatalogueReport report_on(const Catalogue& catalogue, const Observations& history,
+                          const Monitor& monitor = {});
+
 }  // namespace conet

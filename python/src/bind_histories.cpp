@@ -112,18 +112,19 @@ Catalogue compile(const CatalogueFiles& files, std::variant<const History*, cons
   });
 }
 
-Described describe_catalogue(const Catalogue& catalogue, const Table* history,
-                             const Monitor& monitor) {
-  const CatalogueReport report = report_on(catalogue, history, monitor);
+Described describe_catalogue(const Catalogue& catalogue, const CatalogueReport& report) {
   return {to_json(report, catalogue), describe(report, catalogue)};
 }
 
 Described report_on_model(const Model& model, Orders* history, nb::handle progress) {
   if (model.catalogue() == nullptr) throw Error("the model has no catalogue");
   return watched(progress, [&](const Monitor& monitor) {
-    std::optional<Table> table;
-    if (history != nullptr) table = history->observe(model, model.visible_schema()).table;
-    return describe_catalogue(*model.catalogue(), table ? &*table : nullptr, monitor);
+    const Catalogue& catalogue = *model.catalogue();
+    return describe_catalogue(
+        catalogue,
+        history == nullptr
+            ? report_on(catalogue, nullptr, monitor)
+            : report_on(catalogue, history->observe(model, model.visible_schema()), monitor));
   });
 }
 
@@ -182,7 +183,7 @@ void bind_catalogues(nb::module_& module) {
           "report",
           [](const Catalogue& self, nb::handle progress) {
             return watched(progress, [&](const Monitor& monitor) {
-              return describe_catalogue(self, nullptr, monitor);
+              return describe_catalogue(self, report_on(self, nullptr, monitor));
             });
           },
           "progress"_a.none())

@@ -13,6 +13,17 @@ def orders(root):
     return root / "examples" / "bikes" / "orders.csv"
 
 
+def test_an_unrecorded_cell_does_not_rule_an_order_out(
+    conet, bike_model, catalogue, orders, tmp_path
+):
+    header, first = orders.read_text().splitlines()[:2]
+    rest = first.partition(",")[2]
+    (tmp_path / "few.csv").write_text(f"{header}\n{first}\n?,{rest}\nunheard-of,{rest}\n")
+    few = ("--history", tmp_path / "few.csv", "--unknown", "?")
+    report = conet.json("constrain", bike_model, catalogue, *few)
+    assert (report["rows"], report["buildable_rows"]) == (3, 2)
+
+
 def test_reports_the_past_orders_that_break_the_catalogue(conet, bike_model, catalogue, orders):
     report = conet.json("constrain", bike_model, catalogue, "-o", "m.json", "--history", orders)
     with orders.open() as file:

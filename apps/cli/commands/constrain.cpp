@@ -52,8 +52,7 @@ CatalogueReport make_report(const Arguments& arguments, const Catalogue& catalog
   FileSource source(arguments.history);
   const Observations history = read_observations(source, catalogue.visible_schema(), reading);
   for (const std::string& note : history.notes) console.note(note);
-  return report_on(catalogue, &history.table,
-                   console.monitor().within(arguments.catalogue.time_limit));
+  return report_on(catalogue, history, console.monitor().within(arguments.catalogue.time_limit));
 }
 
 ExitStatus run(const Arguments& arguments, Console& console) {

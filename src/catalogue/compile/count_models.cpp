@@ -119,7 +119,8 @@ class ModelCounter {
         ++free_variables;
       }
     }
-    Count product = Count(1) << free_variables;
+    Count product;
+    bit_set(product, free_variables);
     for (Component& component : components) {
       if (product != 0) product *= count_component(std::move(component), depth + 1);
     }

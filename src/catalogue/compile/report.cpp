@@ -1,11 +1,13 @@
 // What a catalogue allows and where the history disagrees with it, found and put into words.
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "catalogue/catalogue_data.hpp"
 #include "catalogue/rules/vocabulary.hpp"
+#include "conet/catalogue_files.hpp"
 #include "conet/feasibility.hpp"
 
 namespace conet {
@@ -66,28 +68,33 @@ void explain_dead_values(const Catalogue& catalogue, CatalogueReport& report,
   }
 }
 
-CatalogueReport::Rows count_rows(const Catalogue& catalogue, const Table& history,
+/// `is_unknown` tells whether an open cell stands for a value that the catalogue lacks. If not, it
+/// was not recorded.
+CatalogueReport::Rows count_rows(const Catalogue& catalogue, Table history,
+                                 const std::function<bool(AttributeId, std::size_t)>& is_unknown,
                                  const Monitor& monitor) {
-  std::optional<Table> merged;
-  if (!catalogue.has_diagram()) merged = merge_rows(history);
-  const Table& distinct = merged ? *merged : history;
-  Feasibility feasibility(catalogue);
   CatalogueReport::Rows rows{.total = static_cast<std::uint64_t>(std::llround(history.orders()))};
-  // In the history that the catalogue was compiled for, an open cell is an unrecorded one.
-  const bool open_means_unrecorded = history.schema == CatalogueData::of(catalogue).base;
+  for (const AttributeId attribute : history.schema->ids()) {
+    // A value that nobody knows is no obstacle where the catalogue has nothing to say.
+    if (std::ranges::binary_search(CatalogueData::of(catalogue).unmentioned, attribute)) continue;
+    for (std::size_t row = 0; row < history.rows(); ++row) {
+      if (history.columns[attribute][row] == open_value && is_unknown(attribute, row))
+        history.weights[row] = 0;
+    }
+  }
+  const Table distinct = merge_rows(std::move(history));
+  Feasibility feasibility(catalogue);
   double buildable = 0;
-  Row row(history.schema->size());
+  Row row(distinct.schema->size());
   for (std::size_t index = 0; index < distinct.rows(); ++index) {
     if (index % 64 == 0) {
       monitor.report("checking the history", static_cast<double>(index) / distinct.rows());
       feasibility.set_monitor(monitor.within(analysis_time_limit));
     }
     distinct.copy_row(index, row);
-    // A value that nobody knows is no obstacle where the catalogue has nothing to say.
     for (const AttributeId attribute : CatalogueData::of(catalogue).unmentioned)
       row[attribute] = ValueId{};
-    const bool is_known = open_means_unrecorded || std::ranges::count(row, open_value) == 0;
-    if (is_known && feasibility.is_buildable(row)) buildable += distinct.weights[index];
+    if (feasibility.is_buildable(row)) buildable += distinct.weights[index];
   }
   rows.buildable = std::llround(buildable);
   return rows;
@@ -152,7 +159,19 @@ CatalogueReport report_on(const Catalogue& catalogue, const Table* history,
   for (const AttributeId attribute : data.schema->ids()) sort_out_values(data, attribute, report);
   explain_dead_values(catalogue, report, monitor);
   warn_of_hidden_names(data, report);
-  if (history != nullptr) report.rows = count_rows(catalogue, *history, monitor);
+  if (history == nullptr) return report;
+  const auto is_unknown = [&](AttributeId, std::size_t) { return history->schema != data.base; };
+  report.rows = count_rows(catalogue, *history, is_unknown, monitor);
+  return report;
+}
+
+CatalogueReport report_on(const Catalogue& catalogue, const Observations& history,
+                          const Monitor& monitor) {
+  CatalogueReport report = report_on(catalogue, nullptr, monitor);
+  const auto is_unknown = [&](AttributeId attribute, std::size_t row) {
+    return history.unrecorded[attribute].empty() || !history.unrecorded[attribute][row];
+  };
+  report.rows = count_rows(catalogue, history.table, is_unknown, monitor);
   return report;
 }
 
