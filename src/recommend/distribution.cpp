@@ -73,8 +73,8 @@ Distribution::Distribution(CoNet shown, Learnt learnt_parts)
       is_small(count_alternatives_up_to(schema(), few_products).has_value()) {
   if (is_edited) {
     // The other parts know nothing of the edit, and would outvote it.
-    parts.push_back(
-        {0, std::make_unique<ShareNet>(schema(), net.tables(), find_hand_written(net, learnt))});
+    by_hand = find_hand_written(net, learnt);
+    parts.push_back({0, std::make_unique<ShareNet>(schema(), net.tables(), by_hand)});
     return;
   }
   double total = 0;

@@ -69,6 +69,7 @@ struct Distribution {
   CoNet net;
   Learnt learnt;
   bool is_edited;
+  HandWritten by_hand;
   /// The shown net comes first.
   std::vector<WeightedPart> parts;
   /// The last of the parts, or null.

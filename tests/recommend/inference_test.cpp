@@ -259,6 +259,9 @@ TEST_F(EditedBikes, ARuleIsFollowedWhereItAppliesAndCanBeBuilt) {
   const Catalogue catalogue =
       catalogue_of(model.shared_schema(), {"line = cargo -> colour != cream"});
   EXPECT_EQ(completed(Advisor(edited, &catalogue), "line=cargo", "colour"), "black");
+  // Nor does the catalogue's overruling it.
+  EXPECT_EQ(completed(Advisor(edited, &catalogue), "tyres=balloon child_seat=yes", "line"),
+            "cargo");
 }
 
 TEST_F(EditedBikes, ARuleThatClosesACycleIsFollowedToo) {

@@ -77,6 +77,10 @@ class Evidence {
   /// How many ways there are to give the open attributes values, buildable or not.
   [[nodiscard]] double combinations() const { return combinations_; }
 
+  /// The hand-written rules, by attribute and position, whose values cannot be built where they
+  /// apply. Sorted.
+  std::vector<std::pair<AttributeId, std::uint32_t>> unbuildable_rules;
+
  private:
   const Options* all_;
   std::vector<std::span<const Option>> options_;

@@ -11,6 +11,8 @@ constexpr std::size_t most_nodes = 1 << 17;
 constexpr std::size_t words_per_node = 128;
 constexpr std::size_t least_widest = 16;
 constexpr double most_listed_cells = 1 << 19;
+/// Each costs as much as finding a question's valid values.
+constexpr std::size_t most_checked_rules = 64;
 
 }  // namespace
 
@@ -20,7 +22,39 @@ Question::Question(const Distribution& model, const Options& options, Feasibilit
       lattices(model.parts.size()),
       feasibility_(feasibility) {}
 
+bool Question::can_follow(const Rule& rule, AttributeId attribute, RowView choices) {
+  Row wanted(choices.begin(), choices.end());
+  wanted[attribute] = rule.best;
+  for (const auto& [parent, values] : rule.when) {
+    if (values.size() == 1 && wanted[parent] == open_value) wanted[parent] = values.front();
+  }
+  const ValueSet& valid = feasibility_->valid_values(wanted);
+  return valid.count(attribute) > 0 &&
+         std::ranges::all_of(rule.when, [&](const Condition& condition) {
+           return std::ranges::any_of(condition.values, [&](ValueId value) {
+             return valid.contains(condition.attribute, value);
+           });
+         });
+}
+
+void Question::find_unbuildable_rules(RowView choices) {
+  evidence.unbuildable_rules.clear();
+  if (feasibility_ == nullptr) return;
+  std::size_t checks_left = most_checked_rules;
+  for (const AttributeId attribute : IdRange<AttributeId>(distribution.by_hand.size())) {
+    if (choices[attribute] != open_value || !feasibility_->constrains(attribute)) continue;
+    const std::vector<Rule>& rules = distribution.net.table(attribute).rules;
+    for (std::uint32_t rule = 0; rule < rules.size() && checks_left > 0; ++rule) {
+      if (distribution.by_hand[attribute][rule] == open_value) continue;
+      --checks_left;
+      if (!can_follow(rules[rule], attribute, choices))
+        evidence.unbuildable_rules.emplace_back(attribute, rule);
+    }
+  }
+}
+
 bool Question::pose(RowView choices) {
+  find_unbuildable_rules(choices);
   const ValueSet* valid = feasibility_ == nullptr ? nullptr : &feasibility_->valid_values(choices);
   if (valid != nullptr && valid->count(AttributeId{0}) == 0) return false;
   narrow_to(choices, valid);
@@ -28,6 +62,7 @@ bool Question::pose(RowView choices) {
 }
 
 void Question::pose_freely(RowView choices) {
+  evidence.unbuildable_rules.clear();
   narrow_to(choices, nullptr);
 }
 

@@ -58,6 +58,8 @@ class Question {
   bool is_constrained = false;
 
  private:
+  void find_unbuildable_rules(RowView choices);
+  bool can_follow(const Rule& rule, AttributeId attribute, RowView choices);
   void narrow_to(RowView choices, const ValueSet* valid);
 
   Feasibility* feasibility_;

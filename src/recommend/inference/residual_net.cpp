@@ -61,11 +61,10 @@ void ResidualNet::add_table(const ShareTable& table, LongProduct& scale) {
   }
   if (!own.is_fixed) return;
   const Option fixed = table.is_check ? Option{} : evidence_->options(table.attribute).front();
-  const float* const shares = table.shares_of(0, *evidence_);
   Estimate estimate;
   for (std::size_t leaf = own.first_leaf; leaf < leaves.size(); ++leaf) {
     estimates[leaf].weighted_share =
-        estimates[leaf].reach * fixed.share(shares + leaves[leaf] * table.values);
+        estimates[leaf].reach * fixed.share(table.shares_of(leaves[leaf], *evidence_));
     estimate += estimates[leaf];
   }
   scale *= estimate.share();

@@ -118,15 +118,15 @@ void add_nodes(ShareTable& table, const RuleTree& tree, std::span<const float> o
 
 void follow_hand_written(ShareTable& table, const RuleTree& tree,
                          std::span<const ValueId> by_hand) {
-  table.shares_if_chosen = table.shares;
+  table.shares_if_overruled = table.shares;
   for (std::size_t leaf = 0; leaf < tree.leaves.size(); ++leaf) {
-    const ValueId best = by_hand[tree.leaves[leaf].rule];
+    const ValueId best = by_hand[table.rules.emplace_back(tree.leaves[leaf].rule)];
     if (best == open_value) continue;
     const std::size_t first = leaf * table.values;
     for (float& share : std::span(table.shares).subspan(first, table.values)) {
       share *= overruled_share;
     }
-    table.shares[first + best] = table.shares_if_chosen[first + best] = 1;
+    table.shares[first + best] = table.shares_if_overruled[first + best] = 1;
   }
 }
 
@@ -143,11 +143,14 @@ ShareTable defer(ShareTable& check, const RuleTree& tree) {
     const auto reach = static_cast<float>(orders[tree.leaves[cell / values].node] / orders[0]);
     first.shares[cell % values] += 0.8F * reach * check.shares[cell];
   }
-  for (std::vector<float>* shares : {&check.shares, &check.shares_if_chosen}) {
+  for (std::vector<float>* shares : {&check.shares, &check.shares_if_overruled}) {
     for (std::size_t cell = 0; cell < shares->size(); ++cell) {
       (*shares)[cell] /= first.shares[cell % values];
     }
   }
+  std::vector<std::uint32_t> rules;
+  for (const std::uint32_t rule : check.rules) rules.insert(rules.end(), values, rule);
+  check.rules = std::move(rules);
   return first;
 }
 

@@ -55,8 +55,11 @@ struct ShareTable {
     return link - first_leaf;
   }
   [[nodiscard]] const float* shares_of(std::size_t leaf, const Evidence& evidence) const {
-    const bool is_overruled = !shares_if_chosen.empty() && evidence.is_chosen(attribute);
-    return (is_overruled ? shares_if_chosen : shares).data() + leaf * values;
+    const bool is_overruled =
+        !rules.empty() &&
+        (evidence.is_chosen(attribute) ||
+         std::ranges::binary_search(evidence.unbuildable_rules, std::pair(attribute, rules[leaf])));
+    return (is_overruled ? shares_if_overruled : shares).data() + leaf * values;
   }
 
   AttributeId attribute;
@@ -69,9 +72,11 @@ struct ShareTable {
   std::vector<Node> nodes;
   std::vector<ValueId> listed;
   std::vector<float> shares;
-  /// Only where a rule was written by hand. Such a rule leaves other values almost no share, but a
-  /// customer may still choose one, and that must not argue against the rule's conditions.
-  std::vector<float> shares_if_chosen;
+  /// These two only in an edited net. A hand-written rule leaves other values almost no share. But
+  /// a customer or the catalogue may overrule it, and that must not argue against its conditions.
+  std::vector<float> shares_if_overruled;
+  /// By leaf: its rule's position.
+  std::vector<std::uint32_t> rules;
 };
 
 }  // namespace conet::recommend
