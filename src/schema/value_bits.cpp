@@ -6,12 +6,6 @@
 
 namespace conet {
 
-bool all_below(std::span<const ValueId> values, std::size_t bound) {
-  std::uint16_t highest = 0;
-  for (const std::uint16_t value : values) highest = std::max(highest, value);
-  return values.empty() || highest < bound;
-}
-
 void split_into_planes(std::span<const ValueId> values, std::span<std::uint64_t> planes) {
   static_assert(std::endian::native == std::endian::little);
   std::array<std::uint8_t, 64> bytes{};

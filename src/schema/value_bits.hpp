@@ -8,8 +8,6 @@
 
 namespace conet {
 
-bool all_below(std::span<const ValueId> values, std::size_t bound);
-
 /// Transposes up to 64 values: bit i of planes[b] becomes bit b of values[i].
 void split_into_planes(std::span<const ValueId> values, std::span<std::uint64_t> planes);
 

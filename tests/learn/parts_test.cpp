@@ -10,7 +10,7 @@
 #include "learn/counting/tally_kernel.hpp"
 #include "learn/ordering/order_search.hpp"
 #include "learn/paper/table_fitter.hpp"
-#include "learn/switches/master_switches.hpp"
+#include "learn/switches/global_switches.hpp"
 #include "support/fixtures.hpp"
 #include "support/sweep_oracle.hpp"
 
@@ -94,7 +94,7 @@ TEST(CountKernel, EverySimdTargetLearnsTheSameNet) {
   }
 }
 
-TEST(MasterSwitches, AreThePlantedOnes) {
+TEST(GlobalSwitches, AreThePlantedOnes) {
   for (std::uint64_t seed = 0; seed < 4; ++seed) {
     const CoNet planted = generate_co_net({.attributes = 20,
                                            .values = 3,
@@ -108,9 +108,9 @@ TEST(MasterSwitches, AreThePlantedOnes) {
     for (const AttributeId attribute : index.ids()) all.push_back(attribute);
     const Monitor monitor;
     WorkMeter meter(monitor, 0);
-    const std::vector<AttributeId> masters = find_master_switches(index, all, all, meter);
-    ASSERT_FALSE(masters.empty());
-    EXPECT_TRUE(planted.table(masters.front()).parents.empty()) << seed;
+    const std::vector<AttributeId> switches = find_global_switches(index, all, all, meter);
+    ASSERT_FALSE(switches.empty());
+    EXPECT_TRUE(planted.table(switches.front()).parents.empty()) << seed;
   }
 }
 

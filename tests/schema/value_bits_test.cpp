@@ -24,8 +24,6 @@ TEST(ValueBits, FindsTheRowsOfEachValueLikeAPlainLoop) {
     split_into_planes(values, planes);
     rows_by_value(planes, among, rows);
     EXPECT_EQ(rows, expected);
-    EXPECT_TRUE(all_below(values, domain));
-    EXPECT_FALSE(all_below(values, domain - 1));
   }
 }
 

@@ -9,12 +9,12 @@
 
 #include <algorithm>
 
-#include "learn/switches/master_switches.hpp"
+#include "learn/switches/global_switches.hpp"
 
 namespace conet::learn {
 namespace {
 
-/// A master switch that saves this share of all bits is taken without trying other candidates.
+/// A global switch that saves this share of all bits is taken without trying other candidates.
 constexpr double least_share_to_win = 0.04;
 /// Each trial orders the whole net twice, so only the best few candidates of each kind get one.
 constexpr std::size_t tried_hubs = 4;
@@ -32,12 +32,12 @@ void divide_by_value(SwitchMoves& moves, AttributeId attribute) {
 }
 
 /// Puts them all in front, even if that loses bits for now, and divides by the first.
-void follow_masters(SwitchMoves& moves, const std::vector<AttributeId>& masters) {
-  if (masters.empty()) return;
-  for (const AttributeId master : masters) moves.refit_switch(master, false);
-  for (const AttributeId master : masters) moves.bring_forward(master, moves.whole);
-  if (moves.try_switch(moves.whole, hub(masters.front(), {}, moves.regions.index()))) {
-    divide_by_value(moves, masters.front());
+void follow_global(SwitchMoves& moves, const std::vector<AttributeId>& switches) {
+  if (switches.empty()) return;
+  for (const AttributeId global : switches) moves.refit_switch(global, false);
+  for (const AttributeId global : switches) moves.bring_forward(global, moves.whole);
+  if (moves.try_switch(moves.whole, hub(switches.front(), {}, moves.regions.index()))) {
+    divide_by_value(moves, switches.front());
   }
 }
 
@@ -61,19 +61,19 @@ void choose_first_switch(SwitchMoves& moves) {
   std::vector<AttributeId> probes;
   probes.reserve(hubs.size());
   for (const Switch& each : hubs) probes.push_back(each.condition.attribute);
-  const std::vector<AttributeId> masters = find_master_switches(
+  const std::vector<AttributeId> switches = find_global_switches(
       moves.regions.index(), std::span(structure.order).subspan(moves.options.fixed), probes,
       moves.meter);
 
   const SwitchMoves::Checkpoint start = moves.checkpoint();
-  follow_masters(moves, masters);
-  const double master_bits = structure.bits();
-  if (master_bits > (1 - least_share_to_win) * start.structure.bits()) {
+  follow_global(moves, switches);
+  const double global_bits = structure.bits();
+  if (global_bits > (1 - least_share_to_win) * start.structure.bits()) {
     moves.go_back(start);
     try_hubs_and_screened(moves, hubs);
-    if (master_bits < structure.bits() - least_switch_gain) {
+    if (global_bits < structure.bits() - least_switch_gain) {
       moves.go_back(start);
-      follow_masters(moves, masters);
+      follow_global(moves, switches);
     }
   }
   moves.restart_budget();

@@ -224,7 +224,7 @@ Switch hub(AttributeId attribute, std::vector<AttributeId> focus, const RowIndex
 
 std::vector<Switch> find_hubs(const Structure& structure, const RowIndex& index,
                               std::size_t fixed) {
-  // They are also the probes for master switches, whose cost is the square of their number.
+  // They are also the probes for global switches, whose cost is the square of their number.
   constexpr std::size_t most_hubs = 32;
   const Graph parents = structure.graph_in(Region{});
   Graph neighbours = parents;

@@ -10,7 +10,7 @@ namespace conet::learn {
 
 /// Returns the few candidates that stand out, the best first. The test needs no order of the
 /// attributes, so unlike the net found so far it does not mistake a switch's children for it.
-std::vector<AttributeId> find_master_switches(const RowIndex& index,
+std::vector<AttributeId> find_global_switches(const RowIndex& index,
                                               std::span<const AttributeId> candidates,
                                               std::span<const AttributeId> probes,
                                               WorkMeter& meter);

@@ -1,9 +1,9 @@
-// A master switch is an attribute under whose values most of the net changes. To rate a candidate,
+// A global switch is an attribute under whose values most of the net changes. To rate a candidate,
 // a few well-connected attributes, the probes, are described by one tree of dependencies for each
 // of its values: the multinet of Friedman, Geiger and Goldszmidt (1997), made of Chow and Liu's
 // trees (1968). Under the true switch each tree fits its orders best, and the description is
 // shortest.
-#include "learn/switches/master_switches.hpp"
+#include "learn/switches/global_switches.hpp"
 
 #include <algorithm>
 #include <array>
@@ -20,7 +20,7 @@ constexpr std::size_t value_classes = 4;
 /// Of 64 rows each. Some two thousand rows fill the 64 cells of three attributes well enough.
 constexpr std::size_t sampled_blocks = 32;
 /// All of them lose their parents, which costs bits for each that is no switch.
-constexpr std::size_t most_masters = 4;
+constexpr std::size_t most_switches = 4;
 /// A candidate stands out if it is ahead of the median one by this share of the best one's lead.
 /// Several switches rule a part of the net each, so the second is often far behind the first.
 constexpr double least_share_of_lead = 0.4;
@@ -114,7 +114,7 @@ double bits_under(AttributeId candidate, std::span<const AttributeId> probes,
 
 }  // namespace
 
-std::vector<AttributeId> find_master_switches(const RowIndex& index,
+std::vector<AttributeId> find_global_switches(const RowIndex& index,
                                               std::span<const AttributeId> candidates,
                                               std::span<const AttributeId> probes,
                                               WorkMeter& meter) {
@@ -126,12 +126,12 @@ std::vector<AttributeId> find_master_switches(const RowIndex& index,
   });
   std::sort(ranked.begin(), ranked.end());
   const double median = ranked[ranked.size() / 2].first;
-  std::vector<AttributeId> masters;
+  std::vector<AttributeId> switches;
   for (const auto& [bits, candidate] : ranked) {
     if (median - bits <= least_share_of_lead * (median - ranked.front().first)) break;
-    if (masters.size() < most_masters) masters.push_back(candidate);
+    if (switches.size() < most_switches) switches.push_back(candidate);
   }
-  return masters;
+  return switches;
 }
 
 }  // namespace conet::learn
