@@ -155,6 +155,23 @@ TEST(RecommenderJson, DamageIsRefused) {
                  "for each value");
 }
 
+// It was learnt from synthetic orders. The numbers are what its writer answered.
+TEST(RecommenderJson, AVersionTwoFileKeepsEveryKindOfPart) {
+  const Json document = parse_json(file_text(source_path("tests/golden/recommender_v2.json")));
+  const CoNet net = read_co_net(document);
+  const Recommender recommender = read_recommender(document["recommender"], net);
+  EXPECT_EQ(recommender.parts().further_nets, 2);
+  EXPECT_EQ(recommender.parts().separable_nets, 42);
+  EXPECT_EQ(recommender.parts().best_sellers, 17);
+  const auto log_likelihood = [&](std::string_view product) {
+    return Advisor(recommender).log_likelihood(row_of(net.schema(), product));
+  };
+  EXPECT_NEAR(log_likelihood("x0=v0 x1=v1 x2=v2 x3=v0 x4=v1 x5=v2 x6=v0 x7=v2 x8=v1"), -9.348,
+              0.05);
+  EXPECT_NEAR(log_likelihood("x0=v0 x1=v1 x2=v2 x3=v1 x4=v0 x5=v0 x6=v2 x7=v2 x8=v1"), -3.795,
+              0.05);
+}
+
 // The numbers are what the release that wrote the file answered.
 TEST(RecommenderJson, AVersionOneFileKeepsItsMeaningAndLosesItsRareOrders) {
   const Json document = parse_json(file_text(source_path("tests/golden/recommender_v1.json")));
