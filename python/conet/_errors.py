@@ -75,6 +75,7 @@ def in_python_terms(message: str) -> str:
             return f"conet.Csv(file, {name}=)"
         return f"{name}=" if name else hit[0]
 
+    message = re.sub(r"\(--count-as (orders|units) ", r'(count_as="\1" ', message)
     return re.sub(r"(?<!\w)'.*?'(?!\w)|(?<![\w-])--([a-z]+(?:-[a-z]+)*)", keyword, message)
 
 

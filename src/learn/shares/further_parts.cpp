@@ -37,7 +37,7 @@ constexpr std::size_t most_further_nets = 4;
 /// A larger net has mostly fitted noise, and would take long to grow and to answer with.
 constexpr std::size_t most_further_leaves = 1 << 15;
 /// With --effort high, gains so many times smaller count, and there may be so many times more
-/// parts.
+/// parts, from both subsidies.
 constexpr std::size_t high_effort = 4;
 /// One order may just be a poor one.
 constexpr std::size_t most_misses = 2;
@@ -109,7 +109,7 @@ class Selection {
     try_best_sellers();
     const std::size_t first_net = mixture_.parts.size();
     for (const double split_bits : further_split_bits) {
-      if (learnt_.further_nets.empty()) try_further_nets(split_bits);
+      if (learnt_.further_nets.empty() || effort_ > 1) try_further_nets(split_bits);
     }
     try_classes();
     const std::vector<double>& weights = mixture_.mixing.weights;
@@ -155,7 +155,8 @@ class Selection {
   [[nodiscard]] bool gains(const Mixture& mixture, double least_gain) const {
     const double before = mixture_.mixing.log_likelihood;
     const double orders = std::accumulate(held_out_.orders.begin(), held_out_.orders.end(), 0.0);
-    const double cost = std::max(1.0, static_cast<double>(sales_.schema().size()) / cheap_attributes);
+    const double cost =
+        std::max(1.0, static_cast<double>(sales_.schema().size()) / cheap_attributes);
     const double needed =
         least_gain * cost / static_cast<double>(effort_) * std::sqrt(std::abs(before) * orders);
     const bool adds_part = mixture.parts.size() > mixture_.parts.size();
@@ -187,9 +188,9 @@ class Selection {
         [&](HalfLife own) { return study_.sample(damped(training(own))); }, split_bits);
     if (estimate_leaves(sources, study_.order.attributes) > effort_ * most_further_leaves) return;
     std::vector<std::vector<AttributeId>> orders;
+    const std::size_t room = effort_ * most_further_nets - learnt_.further_nets.size();
     std::size_t misses = 0;
-    for (std::size_t number = 1;
-         orders.size() < effort_ * most_further_nets && misses < most_misses; ++number) {
+    for (std::size_t number = 1; orders.size() < room && misses < most_misses; ++number) {
       // In another order, a net errs elsewhere. Searching for a good one hardly helps the mixture.
       std::vector<AttributeId> order = study_.order.attributes;
       std::span<AttributeId> free = std::span(order).subspan(study_.order.fixed);
