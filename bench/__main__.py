@@ -4,6 +4,7 @@ import importlib
 import os
 import re
 import sys
+import textwrap
 from pathlib import Path
 
 from bench.harness import ROOT, MissingDataError
@@ -46,9 +47,16 @@ def read_sections() -> dict[str, str]:
     return dict(zip(parts[1::2], parts[2::2], strict=True))
 
 
+def wrapped(paragraph: str) -> str:
+    if paragraph.startswith(("|", "#", "!")):
+        return paragraph
+    return textwrap.fill(paragraph, 100, break_long_words=False, break_on_hyphens=False)
+
+
 def write_section(suite: str, text: str) -> None:
     sections = read_sections()
-    sections[suite] = f"{text.strip()}\n\n*`./run bench {suite}`, on {machine()}.*"
+    text = "\n\n".join(map(wrapped, text.strip().split("\n\n")))
+    sections[suite] = f"{text}\n\n*`./run bench {suite}`, on {machine()}.*"
     body = (f"<!-- {name} -->\n{sections[name].strip()}\n" for name in SUITES if name in sections)
     PAGE.write_text("\n".join([INTRODUCTION, *body]))
 

@@ -7,7 +7,7 @@ const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML", "createCont
 export default [
   js.configs.recommended,
   {
-    files: ["page/**/*.js"],
+    files: ["web/page/**/*.js", "examples/shop/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: "error",

@@ -112,7 +112,8 @@ def _many_values() -> str:
 
     def seconds(program: Path, *options: str) -> str:
         model.unlink(missing_ok=True)
-        return f"{measure(program, 'learn', history, '-o', model, *options, '--threads', 1).seconds:.1f} s"
+        run = measure(program, "learn", history, "-o", model, *options, "--threads", 1)
+        return f"{run.seconds:.1f} s"
 
     release = f" Release 0.1.0 takes {seconds(RELEASE)}." if RELEASE else ""
     return (
