@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "base/fail.hpp"
 #include "base/graph.hpp"
 #include "conet/text.hpp"
-#include "net/co/conditions.hpp"
 #include "recommend/inference/thinning.hpp"
 #include "recommend/parts/smoothing.hpp"
 
@@ -187,10 +187,15 @@ ShareNet::ShareNet(const Schema& schema, std::span<const RuleTable> rules,
 ShareNet::ShareNet(const Schema& schema, std::span<const RuleTree> trees,
                    const HandWritten& by_hand) {
   std::vector<std::vector<AttributeId>> parents(schema.size());
+  std::vector<std::optional<AttributeId>> last_child(schema.size());
   for (const AttributeId attribute : schema.ids()) {
     for (const RuleTree::Node& node : trees[attribute].nodes) {
-      add_mentioned(parents[attribute], node.tests);
+      for (const Condition& test : node.tests) {
+        if (std::exchange(last_child[test.attribute], attribute) != attribute)
+          parents[attribute].push_back(test.attribute);
+      }
     }
+    std::ranges::sort(parents[attribute]);
   }
   std::vector<ShareTable> checks;
   std::vector<bool> is_placed(schema.size());
