@@ -127,7 +127,8 @@ def run() -> str:
 ## Scale
 
 Whole commands with default options, on synthetic histories from `conet generate`: three values an
-attribute and 10% noise, so that nearly all rows are distinct.
+attribute and 10% noise, so that nearly all rows are distinct. Of the ten million rows, all are read
+and [a sample](limits.md) is counted.
 
 {table(["Rows × attributes", "`learn`, s", "Peak MB", "Model, MB", "One `complete`, ms"], sizes)}
 
