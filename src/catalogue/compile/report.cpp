@@ -82,7 +82,9 @@ CatalogueReport::Rows count_rows(const Catalogue& catalogue, Table history,
         history.weights[row] = 0;
     }
   }
-  const Table distinct = merge_rows(std::move(history));
+  // A diagram checks a row faster than merging would sort it.
+  const Table distinct =
+      catalogue.has_diagram() ? std::move(history) : merge_rows(std::move(history));
   Feasibility feasibility(catalogue);
   double buildable = 0;
   Row row(distinct.schema->size());

@@ -108,10 +108,9 @@ class HistoryBuilder {
             fmt::format("read column {} as plain categories, but {}", quote(name), plan.remark));
       }
       if (plan.use == Use::left_out || plan.use == Use::ignored) roles_[index] = "left out";
-      if (!options_.long_form.empty() &&
-          &raw_.columns[index] == &raw_.column(options_.long_form[0]))
-        roles_[index] = "tells the orders apart";
     }
+    if (!options_.long_form.empty())
+      roles_[&raw_.column(options_.long_form[0]) - raw_.columns.data()] = "tells the orders apart";
   }
 
   bool quantities_count_orders() {
