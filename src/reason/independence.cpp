@@ -8,8 +8,8 @@
 #include "base/fail.hpp"
 #include "conet/sweep.hpp"
 #include "net/co/rows.hpp"
-#include "reason/formula.hpp"
 #include "reason/net_tables.hpp"
+#include "reason/sat_encoder.hpp"
 
 namespace conet {
 
@@ -37,8 +37,8 @@ std::vector<Row> undominated_alternatives(const AnyNet& net, std::size_t count,
   }
   const CpNet cp_net = to_cp_net(net);
   const Schema& schema = cp_net.schema();
-  Formula formula(monitor);
-  Formula::SymbolicRow row;
+  SatEncoder formula(monitor);
+  SatEncoder::SymbolicRow row;
   for (const AttributeId attribute : schema.ids()) {
     row[attribute] = formula.new_values(schema.domain_size(attribute));
   }

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/random.hpp"
-#include "reason/formula.hpp"
+#include "reason/sat_encoder.hpp"
 
 namespace conet {
 namespace {
@@ -64,13 +64,13 @@ std::set<AttributeId> sample_parents(const RuleDiagram& diagram, RowView given,
 std::set<AttributeId> solve_for_parents(const RuleDiagram& diagram, const Schema& schema,
                                         RowView given, std::span<const AttributeId> candidates,
                                         const Monitor& monitor) {
-  Formula formula(monitor);
-  Formula::SymbolicRow first;
+  SatEncoder formula(monitor);
+  SatEncoder::SymbolicRow first;
   for (const AttributeId attribute : diagram.tested_attributes()) {
     first[attribute] = formula.new_values(schema.domain_size(attribute));
     if (given[attribute] != open_value) formula.add_clause({first[attribute][given[attribute]]});
   }
-  Formula::SymbolicRow second = first;
+  SatEncoder::SymbolicRow second = first;
   std::vector<Literal> stays;
   for (const AttributeId attribute : candidates) {
     stays.push_back(formula.new_literal());

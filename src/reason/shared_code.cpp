@@ -7,7 +7,7 @@
 
 #include "base/graph.hpp"
 #include "conet/check.hpp"
-#include "reason/formula.hpp"
+#include "reason/sat_encoder.hpp"
 
 namespace conet {
 namespace {
@@ -20,9 +20,9 @@ bool lists_a_cycle(const CoNet& net) {
 }
 
 /// Makes `is_best` say whether the attribute has its best value.
-void tie_to_best(Formula& formula, const CoNet& net, AttributeId attribute,
-                 const Formula::SymbolicRow& row, Literal is_best) {
-  const Formula::Values& values = row.at(attribute);
+void tie_to_best(SatEncoder& formula, const CoNet& net, AttributeId attribute,
+                 const SatEncoder::SymbolicRow& row, Literal is_best) {
+  const SatEncoder::Values& values = row.at(attribute);
   for (const auto& [best, in_force] : formula.add_diagram(diagram_of(net, attribute), row)) {
     for (std::size_t value = 0; value < values.size(); ++value) {
       formula.add_clause({-in_force, -values[value], value == best ? is_best : -is_best});
@@ -36,9 +36,9 @@ std::optional<std::pair<Row, Row>> find_shared_code(const CoNet& net, const Moni
   if (!lists_a_cycle(net) || !check_net(net, monitor).witness) return std::nullopt;
 
   const Schema& schema = net.schema();
-  Formula formula(monitor);
-  Formula::SymbolicRow first;
-  Formula::SymbolicRow second;
+  SatEncoder formula(monitor);
+  SatEncoder::SymbolicRow first;
+  SatEncoder::SymbolicRow second;
   for (const AttributeId attribute : schema.ids()) {
     const std::size_t size = schema.domain_size(attribute);
     first[attribute] = formula.new_values(size);

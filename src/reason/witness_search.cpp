@@ -13,7 +13,7 @@
 #include <cassert>
 #include <map>
 
-#include "reason/formula.hpp"
+#include "reason/sat_encoder.hpp"
 #include "reason/witness_lemmas.hpp"
 
 namespace conet {
@@ -57,8 +57,8 @@ class WitnessSearch {
   }
 
  private:
-  const Formula::Values& assigned(AttributeId attribute) {
-    Formula::Values& values = assigned_[attribute];
+  const SatEncoder::Values& assigned(AttributeId attribute) {
+    SatEncoder::Values& values = assigned_[attribute];
     if (values.empty()) values = formula_.new_values(schema_.domain_size(attribute));
     return values;
   }
@@ -70,7 +70,7 @@ class WitnessSearch {
     std::vector<Literal> blocks;
     for (const RuleDiagram::Node& node : diagram.nodes()) {
       const auto links = diagram.links(node);
-      const Formula::Values& values = assigned(node.attribute);
+      const SatEncoder::Values& values = assigned(node.attribute);
       blocks.push_back(formula_.new_literal());
       std::vector<Literal> unless{-blocks.back()};
       if (is_open_[node.attribute] != 0) unless.push_back(is_open_[node.attribute]);
@@ -116,7 +116,7 @@ class WitnessSearch {
   void add_disagreeing_rows(AttributeId member) {
     const RuleDiagram& diagram = tables_.diagram(member);
     for (const AttributeId parent : diagram.tested_attributes()) {
-      for (Formula::SymbolicRow& row : rows_[member]) {
+      for (SatEncoder::SymbolicRow& row : rows_[member]) {
         row[parent] = assigned_[parent];
         if (is_open_[parent] == 0) continue;
         row[parent] = formula_.new_values(schema_.domain_size(parent));
@@ -146,7 +146,7 @@ class WitnessSearch {
     return witness;
   }
 
-  [[nodiscard]] std::vector<Choice> read_row(AttributeId member, const Formula::SymbolicRow& row,
+  [[nodiscard]] std::vector<Choice> read_row(AttributeId member, const SatEncoder::SymbolicRow& row,
                                              RowView assignment) const {
     std::vector<Choice> choices;
     for (const AttributeId parent : tables_.listed_parents(member)) {
@@ -184,12 +184,12 @@ class WitnessSearch {
   const NetTables& tables_;
   const Schema& schema_;
   std::span<const AttributeId> component_;
-  Formula formula_;
-  std::vector<Formula::Values> assigned_;
+  SatEncoder formula_;
+  std::vector<SatEncoder::Values> assigned_;
   /// 0 outside the component.
   std::vector<Literal> is_open_;
   /// The two rows of each member that has the exact test.
-  std::map<AttributeId, std::array<Formula::SymbolicRow, 2>> rows_;
+  std::map<AttributeId, std::array<SatEncoder::SymbolicRow, 2>> rows_;
 };
 
 }  // namespace

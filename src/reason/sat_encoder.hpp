@@ -13,7 +13,7 @@
 
 namespace conet {
 
-class Formula : public SatSolver {
+class SatEncoder : public SatSolver {
  public:
   /// A literal per value of an attribute, of which at least one holds.
   using Values = std::vector<Literal>;

@@ -1,13 +1,13 @@
 // A diagram gets a variable for each node and outcome, which says that it is reached. The root is,
 // and each link gives the clause "this node and this value imply that child".
-#include "reason/formula.hpp"
+#include "reason/sat_encoder.hpp"
 
 #include <algorithm>
 #include <cassert>
 
 namespace conet {
 
-Formula::Values Formula::new_values(std::size_t domain_size) {
+SatEncoder::Values SatEncoder::new_values(std::size_t domain_size) {
   if (domain_size == 2) {
     const Literal is_first = new_literal();
     return {is_first, -is_first};
@@ -18,13 +18,13 @@ Formula::Values Formula::new_values(std::size_t domain_size) {
   return values;
 }
 
-void Formula::add_copy(const Values& original, const Values& copy, Literal exception) {
+void SatEncoder::add_copy(const Values& original, const Values& copy, Literal exception) {
   for (std::size_t value = 0; value < original.size(); ++value) {
     add_clause({exception, -original[value], copy[value]});
   }
 }
 
-Formula::Outcomes Formula::add_diagram(const RuleDiagram& diagram, const SymbolicRow& row) {
+SatEncoder::Outcomes SatEncoder::add_diagram(const RuleDiagram& diagram, const SymbolicRow& row) {
   Outcomes outcomes;
   const Literal first_node = variables() + 1;
   for (std::size_t node = 0; node < diagram.nodes().size(); ++node) new_literal();
@@ -47,8 +47,8 @@ Formula::Outcomes Formula::add_diagram(const RuleDiagram& diagram, const Symboli
   return outcomes;
 }
 
-void Formula::add_disagreement(const RuleDiagram& diagram, const SymbolicRow& first,
-                               const SymbolicRow& second, Literal condition) {
+void SatEncoder::add_disagreement(const RuleDiagram& diagram, const SymbolicRow& first,
+                                  const SymbolicRow& second, Literal condition) {
   const Outcomes of_first = add_diagram(diagram, first);
   const Outcomes of_second = add_diagram(diagram, second);
   for (const auto& [outcome, reached] : of_first) {
@@ -59,13 +59,13 @@ void Formula::add_disagreement(const RuleDiagram& diagram, const SymbolicRow& fi
   add_clause({-condition, -of_second.begin()->second});
 }
 
-ValueId Formula::value(const Values& values) const {
+ValueId SatEncoder::value(const Values& values) const {
   const auto first = std::ranges::find_if(values, [&](Literal literal) { return holds(literal); });
   assert(first != values.end());
   return static_cast<ValueId>(first - values.begin());
 }
 
-Row Formula::alternative(const SymbolicRow& row) const {
+Row SatEncoder::alternative(const SymbolicRow& row) const {
   Row chosen;
   for (const auto& [attribute, values] : row) chosen.push_back(value(values));
   return chosen;
