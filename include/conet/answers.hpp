@@ -87,6 +87,8 @@ struct Completion {
   std::vector<Reason> reasons;
   /// For the user: options that the totals leave out.
   std::vector<std::string> notes;
+  /// Present where the products have probabilities.
+  std::optional<Exactness> exactness;
 };
 
 struct RecommendOptions {
@@ -132,6 +134,7 @@ struct Recommendations {
   /// Of those, the open one whose value would tell most about the others.
   std::optional<AttributeId> next;
   std::vector<std::string> notes;
+  Exactness exactness;
 };
 
 /// A way out of a conflict. It keeps locked choices and contexts, and the latest choice too unless

@@ -10,6 +10,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -65,6 +66,15 @@ class Recommender {
 };
 
 inline constexpr std::size_t max_top_products = 10'000;
+
+/// How far an answer's probabilities can be trusted.
+struct Exactness {
+  /// Each is within 0.1 point of the model's own.
+  bool is_exact = true;
+  /// Where they are drawn, as under a budget: twice the largest standard error. Absent if they are
+  /// exact, or if they are rough and no margin is known.
+  std::optional<double> margin;
+};
 
 struct LikelyProduct {
   Row row;

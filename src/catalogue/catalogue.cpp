@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <map>
 #include <utility>
 
 #include "base/json.hpp"
@@ -15,9 +16,9 @@ namespace conet {
 namespace {
 
 /// A node holds when the attribute has a value of one of its edges, and that edge's child holds.
-Circuit circuit_of(const Diagram& diagram) {
-  CircuitBuilder builder;
-  std::vector<GateId> gates{CircuitBuilder::always};
+Formula formula_of(const Diagram& diagram) {
+  FormulaBuilder builder;
+  std::vector<GateId> gates{FormulaBuilder::always};
   for (const Diagram::Node& node : std::span(diagram.nodes).subspan(1)) {
     std::vector<GateId> branches;
     for (const Diagram::Edge& edge : diagram.edges_of(node)) {
@@ -28,6 +29,38 @@ Circuit circuit_of(const Diagram& diagram) {
     gates.push_back(builder.any(branches));
   }
   return builder.with_roots({gates.back()});
+}
+
+/// An attribute that an edge skips gets a leaf of all its values.
+Circuit circuit_of(const Diagram& diagram, const ValueSet& live) {
+  CircuitBuilder builder;
+  std::vector<bool> is_tested(diagram.order.size() + 1);
+  for (const Diagram::Node& node : diagram.nodes) is_tested[node.level] = true;
+  std::vector<NodeId> free_leaves;
+  std::vector<NodeId> parts;
+  for (const AttributeId attribute : diagram.order) {
+    std::vector<std::uint32_t> values;
+    live.for_each(attribute, [&](ValueId value) { values.push_back(value); });
+    const bool is_free = !is_tested[free_leaves.size()];
+    free_leaves.push_back(is_free ? CircuitBuilder::always : builder.leaf(attribute, values));
+    if (is_free) parts.push_back(builder.leaf(attribute, values));
+  }
+  std::vector<NodeId> nodes{CircuitBuilder::always};
+  for (const Diagram::Node& node : std::span(diagram.nodes).subspan(1)) {
+    std::map<Diagram::NodeId, std::vector<std::uint32_t>> values_by_child;
+    for (const Diagram::Edge& edge : diagram.edges_of(node))
+      edge.for_each_value([&](ValueId value) { values_by_child[edge.child].push_back(value); });
+    std::vector<NodeId> branches;
+    for (const auto& [child, values] : values_by_child) {
+      std::vector<NodeId> branch(free_leaves.begin() + node.level + 1,
+                                 free_leaves.begin() + diagram.nodes[child].level);
+      branch.insert(branch.end(), {builder.leaf(node.attribute, values), nodes[child]});
+      branches.push_back(builder.all(branch));
+    }
+    nodes.push_back(builder.any(branches));
+  }
+  parts.push_back(nodes.back());
+  return builder.finish(builder.all(parts));
 }
 
 std::vector<Citation> unpack_citations(std::string_view packed) {
@@ -71,16 +104,24 @@ const Diagram* CatalogueData::diagram(bool with_hidden) const {
   return &*full_diagram_;
 }
 
-const Circuit& CatalogueData::circuit() const {
+const Circuit* CatalogueData::circuit(bool with_hidden) const {
+  const Diagram* fitting = diagram(with_hidden);
+  if (fitting == nullptr) return nullptr;
   const std::scoped_lock lock(unpacking_);
-  if (circuit_) return *circuit_;
-  if (packed_circuit.empty()) {
+  std::optional<Circuit>& made = circuits_[with_hidden ? 1 : 0];
+  return made ? &*made : &made.emplace(circuit_of(*fitting, live));
+}
+
+const Formula& CatalogueData::formula() const {
+  const std::scoped_lock lock(unpacking_);
+  if (formula_) return *formula_;
+  if (packed_formula.empty()) {
     // A model file with neither is refused, and an empty catalogue is never asked.
     assert(diagram(true) != nullptr);
-    return circuit_.emplace(circuit_of(*diagram(true)));
+    return formula_.emplace(formula_of(*diagram(true)));
   }
-  return circuit_.emplace(
-      circuit_from_numbers(unpack_numbers(packed_circuit, max_packed_numbers), *schema));
+  return formula_.emplace(
+      formula_from_numbers(unpack_numbers(packed_formula, max_packed_numbers), *schema));
 }
 
 const std::vector<Citation>& CatalogueData::citations() const {
@@ -88,7 +129,7 @@ const std::vector<Citation>& CatalogueData::citations() const {
   if (citations_) return *citations_;
   if (packed_citations.empty()) return citations_.emplace();
   auto unpacked = unpack_citations(packed_citations);
-  require_intact(unpacked.size() == circuit().roots.size());
+  require_intact(unpacked.size() == formula().roots.size());
   return citations_.emplace(std::move(unpacked));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -9,7 +10,8 @@
 #include <vector>
 
 #include "catalogue/diagram/diagram.hpp"
-#include "catalogue/rules/circuit.hpp"
+#include "catalogue/rules/formula.hpp"
+#include "circuit/circuit.hpp"
 #include "conet/catalogue.hpp"
 
 namespace conet {
@@ -35,9 +37,11 @@ struct CatalogueData {
 
   /// Over all attributes, or over the visible ones. Null if it did not fit.
   [[nodiscard]] const Diagram* diagram(bool with_hidden) const;
+  /// The same as a circuit, whose leaves have only live values.
+  [[nodiscard]] const Circuit* circuit(bool with_hidden) const;
   /// Where none was stored, it is made from the diagram, and has one root.
-  [[nodiscard]] const Circuit& circuit() const;
-  /// For each of the circuit's roots, or empty.
+  [[nodiscard]] const Formula& formula() const;
+  /// For each of the formula's roots, or empty.
   [[nodiscard]] const std::vector<Citation>& citations() const;
 
   SchemaPtr base;
@@ -50,7 +54,7 @@ struct CatalogueData {
   ValueSet live;
   /// Sorted.
   std::vector<AttributeId> unmentioned;
-  /// An empty catalogue has neither diagrams nor a circuit.
+  /// An empty catalogue has neither diagrams nor a formula.
   bool is_empty = false;
   std::vector<std::string> contradiction;
   /// In decimal, if they were counted for want of a diagram.
@@ -66,14 +70,15 @@ struct CatalogueData {
   std::optional<Diagram> visible_diagram;
   /// Empty if nothing is hidden, or if the diagram did not fit.
   std::string packed_full_diagram;
-  // Version 1 has no citations, and a circuit only where a diagram is missing.
-  std::string packed_circuit;
+  // Version 1 has no citations, and a formula only where a diagram is missing.
+  std::string packed_formula;
   std::string packed_citations;
 
  private:
   mutable std::recursive_mutex unpacking_;
   mutable std::optional<Diagram> full_diagram_;
-  mutable std::optional<Circuit> circuit_;
+  mutable std::array<std::optional<Circuit>, 2> circuits_;
+  mutable std::optional<Formula> formula_;
   mutable std::optional<std::vector<Citation>> citations_;
 };
 

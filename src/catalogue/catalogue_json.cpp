@@ -109,17 +109,17 @@ void read_packed_parts(const Json& section, CatalogueData& data) {
                                                 data.base->size(), data.live);
   }
   data.packed_full_diagram = packed("full_diagram");
-  data.packed_circuit = packed("constraints");
+  data.packed_formula = packed("constraints");
   data.packed_citations = packed("rules");
   if (const std::string products = packed("products"); !products.empty()) {
     require_intact(products.find_first_not_of("0123456789") == std::string::npos);
     data.products = products;
   }
   if (!data.visible_diagram) {
-    require_intact(!data.packed_circuit.empty());
-    static_cast<void>(data.circuit());
+    require_intact(!data.packed_formula.empty());
+    static_cast<void>(data.formula());
   } else if (data.schema->size() > data.base->size()) {
-    require_intact(!data.packed_circuit.empty() || !data.packed_full_diagram.empty());
+    require_intact(!data.packed_formula.empty() || !data.packed_full_diagram.empty());
   }
 }
 
@@ -155,7 +155,7 @@ Json catalogue_json(const Catalogue& catalogue) {
   section["names_checksum"] = names_checksum(data);
   if (data.visible_diagram) section["diagram"] = pack_numbers(to_numbers(*data.visible_diagram));
   if (!data.packed_full_diagram.empty()) section["full_diagram"] = data.packed_full_diagram;
-  if (!data.packed_circuit.empty()) section["constraints"] = data.packed_circuit;
+  if (!data.packed_formula.empty()) section["constraints"] = data.packed_formula;
   if (!data.packed_citations.empty()) section["rules"] = data.packed_citations;
   if (!data.packed_files.empty()) section["files"] = data.packed_files;
   if (data.options) section["options"] = options_json(*data.options, schema);

@@ -43,22 +43,22 @@ struct Feasibility::State {
     std::shared_ptr<WishSolver> wishes;
     /// By attribute, if there are wishes.
     std::vector<bool> is_wished;
-    std::optional<Circuit> circuit;
+    std::optional<Formula> formula;
     std::unique_ptr<SatReasoner> solver;
     std::unique_ptr<CoreFinder> core_finder;
   };
 
   Engines& engines() { return wished.wishes ? wished : plain; }
-  const Circuit* wished_circuit() {
+  const Formula* wished_formula() {
     if (!wished.wishes) return nullptr;
-    if (!wished.circuit) wished.circuit = wished.wishes->circuit_in_force();
-    return &*wished.circuit;
+    if (!wished.formula) wished.formula = wished.wishes->formula_in_force();
+    return &*wished.formula;
   }
 
   SatReasoner& solver() {
     std::unique_ptr<SatReasoner>& made = engines().solver;
     if (!made) {
-      made = std::make_unique<SatReasoner>(data.circuit(), wished_circuit(), *data.schema,
+      made = std::make_unique<SatReasoner>(data.formula(), wished_formula(), *data.schema,
                                            data.live, monitor);
     }
     return *made;
@@ -132,7 +132,7 @@ struct Feasibility::State {
     }
     std::unique_ptr<CoreFinder>& finder = engines().core_finder;
     if (!finder) {
-      finder = std::make_unique<CoreFinder>(data.circuit(), wished_circuit(), *data.schema,
+      finder = std::make_unique<CoreFinder>(data.formula(), wished_formula(), *data.schema,
                                             data.domains, monitor);
     }
     const std::vector<Citation>& all = data.citations();

@@ -1,3 +1,3 @@
-conet_module(catalogue EXCEPT catalogue/compile catalogue/formats ABOVE sat net)
+conet_module(catalogue EXCEPT catalogue/compile catalogue/formats ABOVE circuit sat net)
 conet_module(compile FROM catalogue/compile catalogue/formats ABOVE catalogue table
   USES pugixml::pugixml)

@@ -3,7 +3,7 @@
 // never grows (the quotient graph; George and Liu, 1989).
 //
 // Invariant: a vertex's bound is at most its degree. It is made exact when the vertex comes first.
-#include "catalogue/compile/elimination_order.hpp"
+#include "circuit/elimination_order.hpp"
 
 #include <algorithm>
 #include <cassert>

@@ -1,4 +1,4 @@
-// The order in which the model counter decides its variables.
+// The order in which a compiler decides its variables.
 #pragma once
 
 #include <cstdint>

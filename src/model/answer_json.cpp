@@ -141,8 +141,14 @@ class Writer {
     rules(reason.rules);
   }
 
+  void members(const Exactness& exactness) {
+    key("exact").raw(exactness.is_exact ? "true" : "false");
+    if (exactness.margin) key("margin").number(*exactness.margin);
+  }
+
   void members(const Completion& completion) {
     members(completion.products.front());
+    if (completion.exactness) members(*completion.exactness);
     key("method").text(method_name(completion.method));
     if (completion.products.size() > 1 || completion.products.front().probability) {
       key("runners_up")
@@ -177,6 +183,7 @@ class Writer {
     key("forced").choices(forced);
     if (recommendations.next) key("next").text(schema_.name(*recommendations.next));
     key("method").text(method_name(recommendations.method));
+    members(recommendations.exactness);
   }
 
   void members(const Repair& repair) {

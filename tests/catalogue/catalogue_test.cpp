@@ -197,7 +197,7 @@ TEST(CatalogueSection, DamagedNumbersAreRefusedOrHarmless) {
       }
     }
     section.erase(key);
-    // The circuit can stand in for either diagram.
+    // The formula can stand in for either diagram.
     section.erase("constraints");
     EXPECT_TRUE(is_refused(section));
   }

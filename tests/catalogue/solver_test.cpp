@@ -94,7 +94,7 @@ TEST(CitedRules, HaveFileLineAndText) {
   EXPECT_THAT(feasibility.rules_against(std::vector{race}), IsEmpty());
 }
 
-TEST(Wishes, HoldUntilTheyAreDroppedAlsoWithoutAStoredCircuit) {
+TEST(Wishes, HoldUntilTheyAreDroppedAlsoWithoutAStoredFormula) {
   Json section = catalogue_json(catalogue_of(bike_schema(), {"line = race -> frame = carbon"}));
   section.erase("constraints");
   section.erase("rules");
@@ -127,7 +127,7 @@ TEST(ModelCounter, AgreesWithTheDiagram) {
         catalogue_of(numbered_schema(sizes), RandomCatalogue(random, sizes, random.below(3)).files);
     if (catalogue.is_empty()) continue;
     const CatalogueData& data = CatalogueData::of(catalogue);
-    ASSERT_EQ(count_models(data.circuit(), *data.schema, data.domains, sizes.size(), 1 << 24, {}),
+    ASSERT_EQ(count_models(data.formula(), *data.schema, data.domains, sizes.size(), 1 << 24, {}),
               report_on(catalogue).products)
         << seed;
     ++counted;

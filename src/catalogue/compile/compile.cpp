@@ -47,7 +47,7 @@ std::vector<std::size_t> table_levels(const ParsedCatalogue& parsed) {
 }
 
 /// One root for each constraint, in the order written.
-Circuit finish_circuit(ParsedCatalogue& parsed, std::span<const std::size_t> level_of,
+Formula finish_formula(ParsedCatalogue& parsed, std::span<const std::size_t> level_of,
                        const Monitor& monitor) {
   std::vector<GateId> roots;
   for (Constraint& constraint : parsed.constraints) {
@@ -74,10 +74,10 @@ std::vector<std::string> clashing_declarations(const CatalogueData& data) {
   return {};
 }
 
-/// The domains without the values that unit propagation rules out, unless it refutes the circuit.
-std::optional<ValueSet> propagated_domains(const Circuit& circuit, const CatalogueData& data) {
+/// The domains without the values that unit propagation rules out, unless it refutes the formula.
+std::optional<ValueSet> propagated_domains(const Formula& formula, const CatalogueData& data) {
   Cnf cnf(*data.schema, data.domains);
-  cnf.require(circuit);
+  cnf.require(formula);
   const Propagator propagator(cnf);
   if (propagator.is_refuted()) return std::nullopt;
   ValueSet left = data.domains;
@@ -90,14 +90,14 @@ std::optional<ValueSet> propagated_domains(const Circuit& circuit, const Catalog
 }
 
 /// Leaves the live values empty if there is no product.
-void compile_circuit(const Circuit& circuit, const AttributeOrders& orders,
+void compile_formula(const Formula& formula, const AttributeOrders& orders,
                      const CatalogueOptions& options, CatalogueData& data, const Monitor& monitor) {
   const Schema& schema = *data.schema;
   const std::size_t visible = data.base->size();
-  const std::optional<ValueSet> domains = propagated_domains(circuit, data);
+  const std::optional<ValueSet> domains = propagated_domains(formula, data);
   if (!domains) return;
   Diagrams diagrams =
-      compile_diagrams({circuit, *domains, orders, visible, options.memory_bytes}, monitor);
+      compile_diagrams({formula, *domains, orders, visible, options.memory_bytes}, monitor);
   if (diagrams.is_unsatisfiable) return;
 
   if (const auto& over_all = schema.size() > visible ? diagrams.full : diagrams.visible) {
@@ -105,7 +105,7 @@ void compile_circuit(const Circuit& circuit, const AttributeOrders& orders,
   } else {
     monitor.report("looking for dead values", 0);
     const Monitor limited = monitor.within(options.time_limit);
-    SatReasoner(circuit, nullptr, schema, *domains, limited)
+    SatReasoner(formula, nullptr, schema, *domains, limited)
         .valid_values(schema.open_row(), data.live);
   }
   if (diagrams.full) data.packed_full_diagram = pack_numbers(to_numbers(*diagrams.full));
@@ -113,16 +113,16 @@ void compile_circuit(const Circuit& circuit, const AttributeOrders& orders,
   if (!data.visible_diagram && data.live.count(AttributeId{}) > 0) {
     monitor.report("counting the products", 0);
     data.products =
-        count_models(circuit, schema, data.live, visible, options.memory_bytes, monitor);
+        count_models(formula, schema, data.live, visible, options.memory_bytes, monitor);
   }
 }
 
 /// A diagram may show a catalogue to be empty where the solver cannot say why. Then there is none.
-std::vector<std::string> contradiction(const Circuit& circuit, const ParsedCatalogue& parsed,
+std::vector<std::string> contradiction(const Formula& formula, const ParsedCatalogue& parsed,
                                        const CatalogueData& data, const Monitor& monitor) {
   try {
     std::vector<std::string> places;
-    CoreFinder finder(circuit, nullptr, *data.schema, data.domains, monitor);
+    CoreFinder finder(formula, nullptr, *data.schema, data.domains, monitor);
     for (const std::uint32_t root : finder.minimal_core({}))
       places.push_back(parsed.constraints[root].source.place());
     return places;
@@ -134,17 +134,17 @@ std::vector<std::string> contradiction(const Circuit& circuit, const ParsedCatal
 void compile_constraints(ParsedCatalogue& parsed, const CatalogueOptions& options,
                          CatalogueData& data, const Monitor& monitor) {
   const AttributeOrders orders{file_order(parsed, data), table_levels(parsed)};
-  const Circuit circuit = finish_circuit(parsed, orders.table_levels, monitor);
-  compile_circuit(circuit, orders, options, data, monitor);
+  const Formula formula = finish_formula(parsed, orders.table_levels, monitor);
+  compile_formula(formula, orders, options, data, monitor);
   data.is_empty = data.live.count(AttributeId{}) == 0;
   if (data.is_empty) {
-    data.contradiction = contradiction(circuit, parsed, data, monitor.within(options.time_limit));
+    data.contradiction = contradiction(formula, parsed, data, monitor.within(options.time_limit));
     return;
   }
   std::vector<Citation> citations;
   citations.reserve(parsed.constraints.size());
   for (const Constraint& constraint : parsed.constraints) citations.push_back(constraint.source);
-  data.packed_circuit = pack_numbers(to_numbers(circuit));
+  data.packed_formula = pack_numbers(to_numbers(formula));
   data.packed_citations = pack_citations(citations);
 }
 

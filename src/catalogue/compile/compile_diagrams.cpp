@@ -22,7 +22,7 @@
 namespace conet {
 namespace {
 
-using GateKind = Circuit::Kind;
+using GateKind = Formula::Kind;
 using Function = DiagramManager::Function;
 using Operation = DiagramManager::Operation;
 
@@ -53,14 +53,14 @@ using WorkLeft = std::pair<std::size_t, std::size_t>;
 class PartCompiler {
  public:
   /// `functions` is working memory, by gate.
-  PartCompiler(const Circuit& circuit, const Levels& levels, DiagramManager& manager,
+  PartCompiler(const Formula& formula, const Levels& levels, DiagramManager& manager,
                std::vector<Function>& functions)
-      : circuit_(circuit), levels_(levels), manager_(manager), functions_(functions) {}
+      : formula_(formula), levels_(levels), manager_(manager), functions_(functions) {}
 
   Function compile(const Part& part, WorkLeft& left, const Monitor& monitor) {
     std::vector<Function> conjuncts;
     for (const GateId root : roots_by_deepest_level(part)) {
-      for (const GateId id : circuit_.cone(root)) functions_[id] = function_of(circuit_.gates[id]);
+      for (const GateId id : formula_.cone(root)) functions_[id] = function_of(formula_.gates[id]);
       conjuncts.push_back(functions_[root]);
       manager_.collect_garbage(conjuncts);
     }
@@ -115,8 +115,8 @@ class PartCompiler {
     return manager_.make(level, runs);
   }
 
-  Function function_of(const Circuit::Gate& gate) {
-    const auto operands = circuit_.operands_of(gate);
+  Function function_of(const Formula::Gate& gate) {
+    const auto operands = formula_.operands_of(gate);
     if (gate.kind == GateKind::test) return test(gate.attribute, operands);
     if (gate.kind == GateKind::negation)
       return manager_.combine(Operation::exclusive_or, DiagramManager::always,
@@ -131,7 +131,7 @@ class PartCompiler {
     return inputs[0];
   }
 
-  const Circuit& circuit_;
+  const Formula& formula_;
   const Levels& levels_;
   DiagramManager& manager_;
   std::vector<Function>& functions_;
@@ -229,13 +229,13 @@ class DiagramChain {
 
 class OrderPortfolio {
  public:
-  OrderPortfolio(const DiagramTask& task, const Circuit& circuit, const Monitor& monitor)
+  OrderPortfolio(const DiagramTask& task, const Formula& formula, const Monitor& monitor)
       : task_(task),
-        circuit_(circuit),
+        formula_(formula),
         monitor_(monitor),
         // A step makes at most one run, of 8 bytes.
         steps_left_(task.memory_bytes / sizeof(DiagramManager::Run)),
-        functions_(circuit.gates.size()) {}
+        functions_(formula.gates.size()) {}
 
   std::optional<CompiledPart> compile(const Part& part) {
     const std::vector<std::vector<AttributeId>> orders{first_order(part), part.attributes,
@@ -273,7 +273,7 @@ class OrderPortfolio {
         DiagramManager::Budget{task_.memory_bytes, steps}, monitor_);
     try {
       const Function full =
-          PartCompiler(circuit_, levels, *manager, functions_).compile(part, left, monitor_);
+          PartCompiler(formula_, levels, *manager, functions_).compile(part, left, monitor_);
       const bool hides = std::ranges::count(is_hidden, true) > 0;
       const Function visible = hides ? manager->exists(full, is_hidden) : full;
       steps_left_ -= steps - manager->steps_left();
@@ -284,7 +284,7 @@ class OrderPortfolio {
   }
 
   const DiagramTask& task_;
-  const Circuit& circuit_;
+  const Formula& formula_;
   const Monitor& monitor_;
   std::uint64_t steps_left_;
   std::vector<Function> functions_;
@@ -295,15 +295,15 @@ class OrderPortfolio {
 Diagrams compile_diagrams(const DiagramTask& task, const Monitor& monitor) {
   if (task.memory_bytes == 0) return {};
   monitor.report("compiling the constraints", 0);
-  const Circuit circuit = simplified(task.circuit, task.domains);
-  if (std::ranges::count(circuit.roots, CircuitBuilder::never) > 0)
+  const Formula formula = simplified(task.formula, task.domains);
+  if (std::ranges::count(formula.roots, FormulaBuilder::never) > 0)
     return {.is_unsatisfiable = true};
-  const std::vector<Part> parts = independent_parts(circuit, task.orders.file);
+  const std::vector<Part> parts = independent_parts(formula, task.orders.file);
   std::size_t tested = 0;
   for (const Part& part : parts) tested += part.attributes.size();
   if (tested > most_tested_attributes) return {};
 
-  OrderPortfolio portfolio(task, circuit, monitor);
+  OrderPortfolio portfolio(task, formula, monitor);
   DiagramChain visible(task.visible_attributes, task.memory_bytes);
   DiagramChain full(task.orders.file.size(), task.memory_bytes);
   bool has_full = task.visible_attributes < task.orders.file.size();

@@ -1,10 +1,10 @@
-// From a circuit to decision diagrams, within a limit on memory and work.
+// From a formula to decision diagrams, within a limit on memory and work.
 #pragma once
 
 #include <optional>
 
 #include "catalogue/diagram/diagram.hpp"
-#include "catalogue/rules/circuit.hpp"
+#include "catalogue/rules/formula.hpp"
 #include "conet/monitor.hpp"
 
 namespace conet {
@@ -21,7 +21,7 @@ struct AttributeOrders {
 };
 
 struct DiagramTask {
-  const Circuit& circuit;
+  const Formula& formula;
   /// No attribute's is empty.
   const ValueSet& domains;
   const AttributeOrders& orders;
@@ -30,7 +30,7 @@ struct DiagramTask {
 };
 
 struct Diagrams {
-  /// There are no diagrams for a circuit that nothing satisfies.
+  /// There are no diagrams for a formula that nothing satisfies.
   bool is_unsatisfiable = false;
   /// With the hidden attributes quantified away. Absent if it does not fit.
   std::optional<Diagram> visible;

@@ -16,8 +16,8 @@
 #include <unordered_map>
 #include <utility>
 
-#include "catalogue/compile/elimination_order.hpp"
 #include "catalogue/solver/propagator.hpp"
+#include "circuit/elimination_order.hpp"
 
 namespace conet {
 namespace {
@@ -171,11 +171,11 @@ class ModelCounter {
 
 }  // namespace
 
-std::optional<std::string> count_models(const Circuit& circuit, const Schema& schema,
+std::optional<std::string> count_models(const Formula& formula, const Schema& schema,
                                         const ValueSet& domains, std::size_t visible,
                                         std::size_t memory_bytes, const Monitor& monitor) {
   Cnf cnf(schema, domains, {.is_exact = true});
-  cnf.require(circuit);
+  cnf.require(formula);
   // With nothing hidden, the gates' variables follow from the counted ones, and may be decided too.
   std::vector<bool> is_counted(cnf.variables() + 1, visible == schema.size());
   for (const AttributeId attribute : IdRange<AttributeId>(visible)) {

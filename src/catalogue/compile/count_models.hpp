@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "catalogue/rules/circuit.hpp"
+#include "catalogue/rules/formula.hpp"
 #include "conet/feasibility.hpp"
 #include "conet/monitor.hpp"
 
@@ -12,7 +12,7 @@ namespace conet {
 
 /// The number of distinct products over the first `visible` attributes, in decimal. Absent if
 /// counting takes more than `memory_bytes`, or work in proportion to that.
-std::optional<std::string> count_models(const Circuit& circuit, const Schema& schema,
+std::optional<std::string> count_models(const Formula& formula, const Schema& schema,
                                         const ValueSet& domains, std::size_t visible,
                                         std::size_t memory_bytes, const Monitor& monitor);
 

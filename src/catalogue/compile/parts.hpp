@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "catalogue/compile/attribute_order.hpp"
-#include "catalogue/rules/circuit.hpp"
+#include "catalogue/rules/formula.hpp"
 #include "conet/feasibility.hpp"
 
 namespace conet {
@@ -18,12 +18,12 @@ struct Part {
   std::vector<Scope> scopes;
 };
 
-/// The circuit without the gates that the domains decide. A root feature that every product has
+/// The formula without the gates that the domains decide. A root feature that every product has
 /// then no longer ties its subtrees together.
-Circuit simplified(const Circuit& circuit, const ValueSet& domains);
+Formula simplified(const Formula& formula, const ValueSet& domains);
 
 /// `order` has all attributes, and each part keeps that order. Roots that test nothing are left
 /// out.
-std::vector<Part> independent_parts(const Circuit& circuit, std::span<const AttributeId> order);
+std::vector<Part> independent_parts(const Formula& formula, std::span<const AttributeId> order);
 
 }  // namespace conet

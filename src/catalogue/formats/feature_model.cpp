@@ -56,8 +56,8 @@ void add_numbers(const Feature& feature, const Document& document, ParsedCatalog
     }
     amounts[quantity] = Decimal{amount};
   }
-  const Circuit& circuit = parsed.gates.circuit();
-  for (const std::uint32_t yes : circuit.operands_of(circuit.gates[feature.is_selected])) {
+  const Formula& formula = parsed.gates.formula();
+  for (const std::uint32_t yes : formula.operands_of(formula.gates[feature.is_selected])) {
     table.rows.push_back({.option = Choice{feature.attribute, static_cast<ValueId>(yes)},
                           .line = feature.line,
                           .amounts = amounts});
@@ -124,7 +124,7 @@ std::size_t FeatureModel::require(std::string_view name) const {
 }
 
 void FeatureModel::add_tree_rules() {
-  CircuitBuilder& gates = parsed_.gates;
+  FormulaBuilder& gates = parsed_.gates;
   std::ranges::stable_sort(groups, {}, &FeatureGroup::parent);
   auto group = groups.begin();
   for (std::size_t index = 0; index < features.size(); ++index) {
@@ -147,7 +147,7 @@ void FeatureModel::add_tree_rules() {
 
 void FeatureModel::add_group_rule(const FeatureGroup& group) {
   if (group.members.empty()) return;
-  CircuitBuilder& gates = parsed_.gates;
+  FormulaBuilder& gates = parsed_.gates;
   std::vector<GateId> members;
   std::vector<std::string> names;
   for (const std::size_t member : group.members) {

@@ -29,7 +29,7 @@ struct Feature {
 
   // FeatureModel::declare() sets these.
   AttributeId attribute{};
-  GateId is_selected = CircuitBuilder::never;
+  GateId is_selected = FormulaBuilder::never;
 };
 
 /// With the parent, between `least` and `most` of the members are selected.

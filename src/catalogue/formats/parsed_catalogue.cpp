@@ -15,8 +15,8 @@ constexpr std::size_t max_listed_values = 2'000'000;
 }  // namespace
 
 void ParsedCatalogue::add_rule(GateId rule, Citation source) {
-  if (rule == CircuitBuilder::always) return;
-  constraints.push_back({std::move(source), gates.circuit().scope(rule), rule});
+  if (rule == FormulaBuilder::always) return;
+  constraints.push_back({std::move(source), gates.formula().scope(rule), rule});
   for (const AttributeId attribute : constraints.back().scope) vocabulary.mention(attribute);
 }
 

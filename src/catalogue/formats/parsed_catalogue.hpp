@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "catalogue/rules/circuit.hpp"
+#include "catalogue/rules/formula.hpp"
 #include "catalogue/rules/vocabulary.hpp"
 #include "conet/catalogue.hpp"
 
@@ -21,7 +21,7 @@ struct Constraint {
   std::vector<AttributeId> scope;
   /// A rule is a gate at once. A table becomes one when the order of the attributes is known.
   std::optional<GateId> rule;
-  /// As CircuitBuilder::table() takes them.
+  /// As FormulaBuilder::table() takes them.
   std::vector<GateId> cells;
   bool rows_are_allowed = true;
 };
@@ -36,7 +36,7 @@ struct ParsedCatalogue {
   void spend_listed_values(std::size_t count);
 
   Vocabulary vocabulary;
-  CircuitBuilder gates;
+  FormulaBuilder gates;
   std::vector<Constraint> constraints;
   /// Null without an options table.
   std::shared_ptr<OptionsTable> options;

@@ -148,7 +148,7 @@ class FeatureIdeReader {
 
   Formula combine(std::string_view name, std::vector<GateId> inputs,
                   const std::vector<std::string>& texts) {
-    CircuitBuilder& gates = parsed_.gates;
+    FormulaBuilder& gates = parsed_.gates;
     const bool is_pair = name == "imp" || name == "eq";
     if (inputs.empty() || (name == "not" && inputs.size() != 1) ||
         (is_pair && inputs.size() != 2)) {

@@ -55,14 +55,14 @@ void read_declarations(const Document& document, ParsedCatalogue& parsed, const 
 void read_rules(std::span<const Document> documents, ParsedCatalogue& parsed,
                 const Monitor& monitor) {
   std::vector<NamedSum> totals = totals_in(parsed);
-  CircuitBuilder conditions;
+  FormulaBuilder conditions;
   std::vector<GateId> roots;
   for (const Document& document : documents) {
     for_each_statement(document, is_surcharge, parsed, totals, monitor,
                        [&](RuleParser& parser, const Statement&) {
                          const auto [total, amount, condition] = parser.parse_surcharge();
                          parsed.options->surcharges.push_back({total, amount});
-                         roots.push_back(conditions.copy(parsed.gates.circuit(), condition));
+                         roots.push_back(conditions.copy(parsed.gates.formula(), condition));
                        });
   }
   if (!roots.empty()) {

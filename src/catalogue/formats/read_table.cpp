@@ -64,7 +64,7 @@ class Column {
   }
 
   GateId make_test(const std::string& cell) {
-    if (cell == "*") return CircuitBuilder::always;
+    if (cell == "*") return FormulaBuilder::always;
     std::vector<std::uint32_t> listed;
     for (const std::string& text : items_of(cell)) {
       // Only a declaration says which numbers there are between a range's ends.
@@ -145,7 +145,7 @@ class Column {
 
   AttributeId attribute_;
   Vocabulary& vocabulary_;
-  CircuitBuilder& gates_;
+  FormulaBuilder& gates_;
   std::size_t known_before_;
   std::unordered_map<std::string, GateId> tests_;
 };

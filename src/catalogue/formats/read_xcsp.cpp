@@ -253,7 +253,7 @@ class XcspReader {
   /// A relation may serve several domains, so a number that this attribute lacks is no mistake.
   GateId test_for(AttributeId attribute, const std::string& word) {
     const Vocabulary& vocabulary = parsed_.vocabulary;
-    if (word == "*" && !vocabulary.find(attribute, word)) return CircuitBuilder::always;
+    if (word == "*" && !vocabulary.find(attribute, word)) return FormulaBuilder::always;
     const std::vector<std::string> texts = parse_values(word);
     parsed_.spend_listed_values(texts.size() - 1);
     std::vector<std::uint32_t> values;

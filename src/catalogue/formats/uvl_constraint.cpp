@@ -33,7 +33,7 @@ bool continues_sum(const Word& word) {
 
 class ConstraintParser {
  public:
-  ConstraintParser(std::span<const Word> words, const FeatureModel& model, CircuitBuilder& gates)
+  ConstraintParser(std::span<const Word> words, const FeatureModel& model, FormulaBuilder& gates)
       : cursor_(words), model_(model), gates_(gates) {}
 
   GateId parse() {
@@ -186,13 +186,13 @@ class ConstraintParser {
 
   Cursor cursor_;
   const FeatureModel& model_;
-  CircuitBuilder& gates_;
+  FormulaBuilder& gates_;
 };
 
 }  // namespace
 
 GateId parse_constraint(std::span<const Word> words, const FeatureModel& model,
-                        CircuitBuilder& gates) {
+                        FormulaBuilder& gates) {
   return ConstraintParser(words, model, gates).parse();
 }
 

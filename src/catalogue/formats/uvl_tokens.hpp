@@ -53,6 +53,6 @@ class Cursor {
 
 /// The features must be declared.
 GateId parse_constraint(std::span<const Word> words, const FeatureModel& model,
-                        CircuitBuilder& gates);
+                        FormulaBuilder& gates);
 
 }  // namespace conet::uvl

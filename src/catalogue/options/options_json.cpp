@@ -116,7 +116,7 @@ OptionsTable read_options(const Json& json, const Schema& schema) {
     require_intact(quantity < table.quantities.size());
     table.surcharges.push_back({quantity, read_amount(member(surcharge, "amount")).millionths});
   }
-  table.conditions = circuit_from_numbers(
+  table.conditions = formula_from_numbers(
       unpack_numbers(as_string(member(json, "conditions"), "conditions"), max_packed_numbers),
       schema);
   require_intact(table.conditions.roots.size() == table.surcharges.size());

@@ -28,7 +28,7 @@ std::vector<std::string> Catalogue::quantities() const {
 }
 
 std::vector<NamedSum> totals_of(const OptionsTable& table, std::span<const Attribute> attributes,
-                                CircuitBuilder& gates) {
+                                FormulaBuilder& gates) {
   std::vector<NamedSum> totals;
   totals.reserve(table.quantities.size());
   for (const std::string& name : table.quantities) totals.push_back({name, {}});

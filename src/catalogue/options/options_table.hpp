@@ -46,7 +46,7 @@ struct OptionsTable {
   /// From the catalogue's rules. A discount has a negative amount.
   std::vector<Adjustment> surcharges;
   /// Root i is the condition of surcharge i.
-  Circuit conditions;
+  Formula conditions;
 };
 
 /// Null if the catalogue has no options table. It lasts as long as the catalogue.
@@ -61,7 +61,7 @@ struct Like {
 
 /// One for each quantity. The surcharges' conditions are copied into `gates`.
 std::vector<NamedSum> totals_of(const OptionsTable& table, std::span<const Attribute> attributes,
-                                CircuitBuilder& gates);
+                                FormulaBuilder& gates);
 
 /// Throws an Error if values are like each other in a circle.
 std::vector<Like> likes_in(const OptionsTable& options);

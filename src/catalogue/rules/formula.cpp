@@ -3,7 +3,7 @@
 // becomes a trie of its rows, in which equal subtries are one gate for the same reason.
 //
 // Invariants: no two gates of a builder are equal, and a gate's inputs come before it.
-#include "catalogue/rules/circuit.hpp"
+#include "catalogue/rules/formula.hpp"
 
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
@@ -19,20 +19,20 @@
 namespace conet {
 namespace {
 
-using GateKind = Circuit::Kind;
+using GateKind = Formula::Kind;
 
 constexpr unsigned gate_kinds = 4;
 
-void append_gate(Circuit& circuit, GateKind kind, AttributeId attribute,
+void append_gate(Formula& formula, GateKind kind, AttributeId attribute,
                  std::span<const std::uint32_t> operands) {
-  circuit.gates.push_back({kind, attribute, static_cast<std::uint32_t>(circuit.operands.size()),
+  formula.gates.push_back({kind, attribute, static_cast<std::uint32_t>(formula.operands.size()),
                            static_cast<std::uint32_t>(operands.size())});
-  circuit.operands.insert(circuit.operands.end(), operands.begin(), operands.end());
+  formula.operands.insert(formula.operands.end(), operands.begin(), operands.end());
 }
 
 }  // namespace
 
-std::vector<GateId> Circuit::cone(GateId root) const {
+std::vector<GateId> Formula::cone(GateId root) const {
   std::vector<GateId> found{root};
   std::unordered_set<GateId> seen{root};
   for (std::size_t next = 0; next < found.size(); ++next) {
@@ -46,7 +46,7 @@ std::vector<GateId> Circuit::cone(GateId root) const {
   return found;
 }
 
-std::vector<AttributeId> Circuit::scope(GateId root) const {
+std::vector<AttributeId> Formula::scope(GateId root) const {
   std::vector<AttributeId> attributes;
   for (const GateId id : cone(root)) {
     if (gates[id].kind == GateKind::test) attributes.push_back(gates[id].attribute);
@@ -55,7 +55,7 @@ std::vector<AttributeId> Circuit::scope(GateId root) const {
   return attributes;
 }
 
-bool Circuit::holds(GateId root, RowView product) const {
+bool Formula::holds(GateId root, RowView product) const {
   const std::vector<GateId> ids = cone(root);
   std::vector<bool> values;
   const auto is_true = [&](GateId id) -> bool {
@@ -75,26 +75,26 @@ bool Circuit::holds(GateId root, RowView product) const {
   return values.back();
 }
 
-std::vector<std::uint32_t> to_numbers(const Circuit& circuit) {
-  std::vector<std::uint32_t> numbers{static_cast<std::uint32_t>(circuit.gates.size())};
-  for (GateId id = 0; id < circuit.gates.size(); ++id) {
-    const Circuit::Gate& gate = circuit.gates[id];
+std::vector<std::uint32_t> to_numbers(const Formula& formula) {
+  std::vector<std::uint32_t> numbers{static_cast<std::uint32_t>(formula.gates.size())};
+  for (GateId id = 0; id < formula.gates.size(); ++id) {
+    const Formula::Gate& gate = formula.gates[id];
     const bool is_test = gate.kind == GateKind::test;
     numbers.push_back(static_cast<std::uint32_t>(gate.kind));
     if (is_test) numbers.push_back(gate.attribute);
     numbers.push_back(gate.size);
-    for (const std::uint32_t operand : circuit.operands_of(gate)) {
+    for (const std::uint32_t operand : formula.operands_of(gate)) {
       numbers.push_back(is_test ? operand : id - 1 - operand);
     }
   }
-  numbers.push_back(circuit.roots.size());
-  numbers.insert(numbers.end(), circuit.roots.begin(), circuit.roots.end());
+  numbers.push_back(formula.roots.size());
+  numbers.insert(numbers.end(), formula.roots.begin(), formula.roots.end());
   return numbers;
 }
 
-Circuit circuit_from_numbers(std::span<const std::uint32_t> numbers, const Schema& schema) {
+Formula formula_from_numbers(std::span<const std::uint32_t> numbers, const Schema& schema) {
   NumberReader reader(numbers);
-  Circuit circuit;
+  Formula formula;
   std::vector<std::uint32_t> operands;
   const std::uint32_t gate_count = reader.next();
   for (GateId id = 0; id < gate_count; ++id) {
@@ -107,60 +107,60 @@ Circuit circuit_from_numbers(std::span<const std::uint32_t> numbers, const Schem
       operands.push_back(is_test ? number : id - 1 - number);
     }
     require_intact(kind != GateKind::negation || operands.size() == 1);
-    append_gate(circuit, kind, attribute, operands);
+    append_gate(formula, kind, attribute, operands);
   }
   for (const GateId root : reader.list()) {
     require_intact(root < gate_count);
-    circuit.roots.push_back(root);
+    formula.roots.push_back(root);
   }
   require_intact(reader.at_end());
-  return circuit;
+  return formula;
 }
 
-std::size_t CircuitBuilder::ByContent::operator()(GateId id) const {
-  const Circuit::Gate& gate = circuit->gates[id];
+std::size_t FormulaBuilder::ByContent::operator()(GateId id) const {
+  const Formula::Gate& gate = formula->gates[id];
   std::size_t seed = gate.attribute * gate_kinds + static_cast<unsigned>(gate.kind);
-  for (const std::uint32_t operand : circuit->operands_of(gate)) boost::hash_combine(seed, operand);
+  for (const std::uint32_t operand : formula->operands_of(gate)) boost::hash_combine(seed, operand);
   return seed;
 }
 
-bool CircuitBuilder::ByContent::operator()(GateId left_id, GateId right_id) const {
-  const Circuit::Gate& left = circuit->gates[left_id];
-  const Circuit::Gate& right = circuit->gates[right_id];
+bool FormulaBuilder::ByContent::operator()(GateId left_id, GateId right_id) const {
+  const Formula::Gate& left = formula->gates[left_id];
+  const Formula::Gate& right = formula->gates[right_id];
   return left.kind == right.kind && left.attribute == right.attribute &&
-         std::ranges::equal(circuit->operands_of(left), circuit->operands_of(right));
+         std::ranges::equal(formula->operands_of(left), formula->operands_of(right));
 }
 
-CircuitBuilder::CircuitBuilder() : unique_table_(0, ByContent{&circuit_}, ByContent{&circuit_}) {
+FormulaBuilder::FormulaBuilder() : unique_table_(0, ByContent{&formula_}, ByContent{&formula_}) {
   add(GateKind::all, {}, {});
   add(GateKind::any, {}, {});
 }
 
-GateId CircuitBuilder::add(GateKind kind, AttributeId attribute,
+GateId FormulaBuilder::add(GateKind kind, AttributeId attribute,
                            std::span<const std::uint32_t> operands) {
   assert(std::ranges::is_sorted(operands));
-  assert(kind == GateKind::test || operands.empty() || operands.back() < circuit_.gates.size());
-  // The circuit must be read back from a model file, where a gate takes up to four numbers, its
+  assert(kind == GateKind::test || operands.empty() || operands.back() < formula_.gates.size());
+  // The formula must be read back from a model file, where a gate takes up to four numbers, its
   // place among the roots included, besides its operands.
-  if (circuit_.operands.size() + 4 * circuit_.gates.size() > max_packed_numbers / 2) {
+  if (formula_.operands.size() + 4 * formula_.gates.size() > max_packed_numbers / 2) {
     fail("the catalogue is too large: its constraints take more than {} MiB",
          max_packed_numbers * 2 >> 20);
   }
-  append_gate(circuit_, kind, attribute, operands);
-  const auto [found, is_new] = unique_table_.insert(circuit_.gates.size() - 1);
+  append_gate(formula_, kind, attribute, operands);
+  const auto [found, is_new] = unique_table_.insert(formula_.gates.size() - 1);
   if (!is_new) {
-    circuit_.operands.resize(circuit_.gates.back().first);
-    circuit_.gates.pop_back();
+    formula_.operands.resize(formula_.gates.back().first);
+    formula_.gates.pop_back();
   }
   return *found;
 }
 
-GateId CircuitBuilder::test(AttributeId attribute, std::vector<std::uint32_t> values) {
+GateId FormulaBuilder::test(AttributeId attribute, std::vector<std::uint32_t> values) {
   sort_unique(values);
   return values.empty() ? never : add(GateKind::test, attribute, values);
 }
 
-GateId CircuitBuilder::combine(GateKind kind, std::vector<GateId> inputs) {
+GateId FormulaBuilder::combine(GateKind kind, std::vector<GateId> inputs) {
   assert(kind != GateKind::test);
   if (kind == GateKind::negation) return negation(inputs[0]);
   const auto [neutral, decisive] =
@@ -171,28 +171,28 @@ GateId CircuitBuilder::combine(GateKind kind, std::vector<GateId> inputs) {
   return add(kind, {}, inputs);
 }
 
-GateId CircuitBuilder::negation(GateId input) {
+GateId FormulaBuilder::negation(GateId input) {
   if (input == always || input == never) return input == always ? never : always;
-  const Circuit::Gate& gate = circuit_.gates[input];
-  if (gate.kind == GateKind::negation) return circuit_.operands_of(gate)[0];
+  const Formula::Gate& gate = formula_.gates[input];
+  if (gate.kind == GateKind::negation) return formula_.operands_of(gate)[0];
   return add(GateKind::negation, {}, {&input, 1});
 }
 
-GateId CircuitBuilder::implies(GateId premise, GateId conclusion) {
+GateId FormulaBuilder::implies(GateId premise, GateId conclusion) {
   return any({negation(premise), conclusion});
 }
 
-GateId CircuitBuilder::equivalent(GateId left, GateId right) {
+GateId FormulaBuilder::equivalent(GateId left, GateId right) {
   return all({implies(left, right), implies(right, left)});
 }
 
-GateId CircuitBuilder::rebuild(const Circuit& from, GateId root,
+GateId FormulaBuilder::rebuild(const Formula& from, GateId root,
                                const std::function<GateId(GateId)>& for_test) {
   const std::vector<GateId> cone = from.cone(root);
   std::vector<GateId> copies;
   for (const GateId id : cone) {
-    // No reference, since `from` may be the circuit that grows.
-    const Circuit::Gate gate = from.gates[id];
+    // No reference, since `from` may be the formula that grows.
+    const Formula::Gate gate = from.gates[id];
     if (gate.kind == GateKind::test) {
       copies.push_back(for_test(id));
       continue;
@@ -206,18 +206,18 @@ GateId CircuitBuilder::rebuild(const Circuit& from, GateId root,
   return copies.back();
 }
 
-GateId CircuitBuilder::copy(const Circuit& from, GateId root) {
+GateId FormulaBuilder::copy(const Formula& from, GateId root) {
   return rebuild(from, root, [&](GateId id) {
     const auto values = from.operands_of(from.gates[id]);
     return test(from.gates[id].attribute, {values.begin(), values.end()});
   });
 }
 
-GateId CircuitBuilder::substitute(GateId root, const std::function<GateId(GateId)>& replace) {
-  return rebuild(circuit_, root, replace);
+GateId FormulaBuilder::substitute(GateId root, const std::function<GateId(GateId)>& replace) {
+  return rebuild(formula_, root, replace);
 }
 
-struct CircuitBuilder::TableView {
+struct FormulaBuilder::TableView {
   [[nodiscard]] GateId cell(std::size_t row, std::size_t depth) const {
     return cells[row * column_order.size() + column_order[depth]];
   }
@@ -225,24 +225,24 @@ struct CircuitBuilder::TableView {
   std::span<const std::size_t> column_order;
 };
 
-GateId CircuitBuilder::table(std::span<const GateId> cells,
+GateId FormulaBuilder::table(std::span<const GateId> cells,
                              std::span<const std::size_t> column_order) {
   std::vector<std::uint32_t> rows(cells.size() / column_order.size());
   std::iota(rows.begin(), rows.end(), 0);
   return subtable({cells, column_order}, rows, 0);
 }
 
-GateId CircuitBuilder::merge_tests(const std::vector<GateId>& tests) {
+GateId FormulaBuilder::merge_tests(const std::vector<GateId>& tests) {
   if (tests.size() == 1 || tests[0] == always) return tests[0];
   std::vector<std::uint32_t> values;
   for (const GateId id : tests) {
-    const auto passing = circuit_.operands_of(circuit_.gates[id]);
+    const auto passing = formula_.operands_of(formula_.gates[id]);
     values.insert(values.end(), passing.begin(), passing.end());
   }
-  return test(circuit_.gates[tests[0]].attribute, std::move(values));
+  return test(formula_.gates[tests[0]].attribute, std::move(values));
 }
 
-GateId CircuitBuilder::subtable(const TableView& table, std::span<std::uint32_t> rows,
+GateId FormulaBuilder::subtable(const TableView& table, std::span<std::uint32_t> rows,
                                 std::size_t depth) {
   if (depth == table.column_order.size()) return always;
   const auto cell_of = [&](std::uint32_t row) { return table.cell(row, depth); };

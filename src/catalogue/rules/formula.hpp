@@ -1,4 +1,4 @@
-// Constraints of every format as one Boolean circuit over tests of attributes, in which equal parts
+// Constraints of every format as one Boolean formula over tests of attributes, in which equal parts
 // are shared. The diagram's compiler and the SAT solver both start from it.
 #pragma once
 
@@ -16,7 +16,7 @@ namespace conet {
 /// A gate's inputs have smaller ids than it has.
 using GateId = std::uint32_t;
 
-struct Circuit {
+struct Formula {
   enum class Kind : std::uint8_t { test, all, any, negation };
   struct Gate {
     Kind kind;
@@ -43,29 +43,29 @@ struct Circuit {
   std::vector<GateId> roots;
 };
 
-std::vector<std::uint32_t> to_numbers(const Circuit& circuit);
-/// Throws an Error unless the numbers are a circuit over the schema.
-Circuit circuit_from_numbers(std::span<const std::uint32_t> numbers, const Schema& schema);
+std::vector<std::uint32_t> to_numbers(const Formula& formula);
+/// Throws an Error unless the numbers are a formula over the schema.
+Formula formula_from_numbers(std::span<const std::uint32_t> numbers, const Schema& schema);
 
-class CircuitBuilder {
+class FormulaBuilder {
  public:
   static constexpr GateId always = 0;
   static constexpr GateId never = 1;
 
-  CircuitBuilder();
-  CircuitBuilder(const CircuitBuilder&) = delete;
-  CircuitBuilder& operator=(const CircuitBuilder&) = delete;
+  FormulaBuilder();
+  FormulaBuilder(const FormulaBuilder&) = delete;
+  FormulaBuilder& operator=(const FormulaBuilder&) = delete;
 
   GateId test(AttributeId attribute, std::vector<std::uint32_t> values);
   /// A gate of any other kind.
-  GateId combine(Circuit::Kind kind, std::vector<GateId> inputs);
-  GateId all(std::vector<GateId> inputs) { return combine(Circuit::Kind::all, std::move(inputs)); }
-  GateId any(std::vector<GateId> inputs) { return combine(Circuit::Kind::any, std::move(inputs)); }
+  GateId combine(Formula::Kind kind, std::vector<GateId> inputs);
+  GateId all(std::vector<GateId> inputs) { return combine(Formula::Kind::all, std::move(inputs)); }
+  GateId any(std::vector<GateId> inputs) { return combine(Formula::Kind::any, std::move(inputs)); }
   GateId negation(GateId input);
   GateId implies(GateId premise, GateId conclusion);
   GateId equivalent(GateId left, GateId right);
-  /// The gate `root` of another circuit.
-  GateId copy(const Circuit& from, GateId root);
+  /// The gate `root` of another formula.
+  GateId copy(const Formula& from, GateId root);
   /// `root` with each of its tests replaced by what `replace` gives for it.
   GateId substitute(GateId root, const std::function<GateId(GateId test)>& replace);
 
@@ -74,10 +74,10 @@ class CircuitBuilder {
   /// order given, share gates.
   GateId table(std::span<const GateId> cells, std::span<const std::size_t> column_order);
 
-  [[nodiscard]] const Circuit& circuit() const { return circuit_; }
-  /// A copy of the circuit, with these as its constraints.
-  [[nodiscard]] Circuit with_roots(std::vector<GateId> roots) const {
-    return {circuit_.gates, circuit_.operands, std::move(roots)};
+  [[nodiscard]] const Formula& formula() const { return formula_; }
+  /// A copy of the formula, with these as its constraints.
+  [[nodiscard]] Formula with_roots(std::vector<GateId> roots) const {
+    return {formula_.gates, formula_.operands, std::move(roots)};
   }
 
  private:
@@ -85,15 +85,15 @@ class CircuitBuilder {
   struct ByContent {
     std::size_t operator()(GateId id) const;
     bool operator()(GateId left_id, GateId right_id) const;
-    const Circuit* circuit;
+    const Formula* formula;
   };
   struct TableView;
-  GateId add(Circuit::Kind kind, AttributeId attribute, std::span<const std::uint32_t> operands);
-  GateId rebuild(const Circuit& from, GateId root, const std::function<GateId(GateId)>& for_test);
+  GateId add(Formula::Kind kind, AttributeId attribute, std::span<const std::uint32_t> operands);
+  GateId rebuild(const Formula& from, GateId root, const std::function<GateId(GateId)>& for_test);
   GateId merge_tests(const std::vector<GateId>& tests);
   GateId subtable(const TableView& table, std::span<std::uint32_t> rows, std::size_t depth);
 
-  Circuit circuit_;
+  Formula formula_;
   std::unordered_set<GateId, ByContent, ByContent> unique_table_;
 };
 

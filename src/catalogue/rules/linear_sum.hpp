@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "catalogue/rules/circuit.hpp"
+#include "catalogue/rules/formula.hpp"
 #include "conet/catalogue.hpp"
 
 namespace conet {

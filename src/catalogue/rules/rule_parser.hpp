@@ -30,7 +30,7 @@ struct Surcharge {
 /// One of the parts of a rule that must all hold.
 struct Conjunct {
   std::string text;
-  GateId gate = CircuitBuilder::always;
+  GateId gate = FormulaBuilder::always;
   /// Each must be at most zero. A limit on a total stays a sum, since its gates would be many.
   std::vector<LinearSum> budgets;
 };
@@ -42,9 +42,9 @@ class RuleParser {
   /// A catalogue's rules may give a number attribute more values. A question's may not.
   enum class Source { catalogue, question };
 
-  /// All must outlive it. `gates` is the circuit that the totals' gates are in.
+  /// All must outlive it. `gates` is the formula that the totals' gates are in.
   RuleParser(const std::vector<Token>& tokens, Source source, Vocabulary& vocabulary,
-             CircuitBuilder& gates, std::span<const NamedSum> totals)
+             FormulaBuilder& gates, std::span<const NamedSum> totals)
       : tokens_(tokens), source_(source), vocabulary_(vocabulary), gates_(gates), totals_(totals) {}
 
   // Each of these takes the whole statement, and throws an Error that has no place in it.
@@ -102,7 +102,7 @@ class RuleParser {
   const std::vector<Token>& tokens_;
   Source source_;
   Vocabulary& vocabulary_;
-  CircuitBuilder& gates_;
+  FormulaBuilder& gates_;
   std::span<const NamedSum> totals_;
   std::size_t next_ = 0;
   bool has_total_ = false;

@@ -22,9 +22,9 @@ namespace {
 /// An attribute with its values, or a gate with the values 0 and 1.
 struct Term {
   /// Holds when the term has one of the values.
-  GateId has(std::vector<std::uint32_t> wanted, CircuitBuilder& gates) const {
+  GateId has(std::vector<std::uint32_t> wanted, FormulaBuilder& gates) const {
     if (!gate) return gates.test(attribute, std::move(wanted));
-    if (wanted.empty()) return CircuitBuilder::never;
+    if (wanted.empty()) return FormulaBuilder::never;
     assert(wanted.size() == 1);
     return wanted[0] == 1 ? *gate : gates.negation(*gate);
   }
@@ -76,11 +76,11 @@ class SumDiagram {
   }
 
   /// Adds no gate, and gives none, if the diagram is too large.
-  std::optional<GateId> encode(Amount limit, CircuitBuilder& gates) {
+  std::optional<GateId> encode(Amount limit, FormulaBuilder& gates) {
     if (terms_.size() > most_terms && limit < most_from_[0]) return std::nullopt;
     const std::size_t root = node_for(0, limit).node;
     if (is_too_large()) return std::nullopt;
-    std::vector<GateId> gate_of{CircuitBuilder::always, CircuitBuilder::never};
+    std::vector<GateId> gate_of{FormulaBuilder::always, FormulaBuilder::never};
     for (const auto& [term, runs] : nodes_) {
       // What fits after a dearer value also fits after the cheapest.
       std::vector<GateId> parts{gate_of[runs[0].child]};
@@ -150,11 +150,11 @@ class SumDiagram {
   std::size_t values_ = 0;
 };
 
-GateId encode_with_adders(const Inequality& inequality, CircuitBuilder& gates) {
+GateId encode_with_adders(const Inequality& inequality, FormulaBuilder& gates) {
   const auto differ = [&](GateId left, GateId right) {
     return gates.negation(gates.equivalent(left, right));
   };
-  GateId fits = CircuitBuilder::always;
+  GateId fits = FormulaBuilder::always;
   std::deque<GateId> carries;
   for (int bit = 0; bit < std::numeric_limits<Amount>::digits; ++bit) {
     std::deque<GateId> column = std::exchange(carries, {});
@@ -166,7 +166,7 @@ GateId encode_with_adders(const Inequality& inequality, CircuitBuilder& gates) {
       if (!values.empty()) column.push_back(term.has(std::move(values), gates));
     }
     const auto take = [&] {
-      if (column.empty()) return CircuitBuilder::never;
+      if (column.empty()) return FormulaBuilder::never;
       const GateId first = column.front();
       column.pop_front();
       return first;
@@ -190,8 +190,8 @@ GateId encode_with_adders(const Inequality& inequality, CircuitBuilder& gates) {
 /// Element k holds when k or more of the inputs do, up to `most`. Halving the inputs keeps every
 /// gate's diagram small in any order of the attributes (Bailleux and Boufkhad's totaliser, 2003).
 std::vector<GateId> counts_of(std::span<const GateId> inputs, std::size_t most,
-                              CircuitBuilder& gates) {
-  if (inputs.size() == 1) return {CircuitBuilder::always, inputs[0]};
+                              FormulaBuilder& gates) {
+  if (inputs.size() == 1) return {FormulaBuilder::always, inputs[0]};
   const std::vector<GateId> left = counts_of(inputs.first(inputs.size() / 2), most, gates);
   const std::vector<GateId> right = counts_of(inputs.subspan(inputs.size() / 2), most, gates);
   std::vector<GateId> counts;
@@ -207,23 +207,23 @@ std::vector<GateId> counts_of(std::span<const GateId> inputs, std::size_t most,
 
 }  // namespace
 
-GateId compare_with_zero(const LinearSum& sum, Relation relation, CircuitBuilder& gates) {
+GateId compare_with_zero(const LinearSum& sum, Relation relation, FormulaBuilder& gates) {
   if (relation == Relation::differs) {
     return gates.negation(compare_with_zero(sum, Relation::equal, gates));
   }
   std::vector<GateId> parts;
   for (const LinearSum& bound : upper_bounds(sum, relation)) {
     const Inequality inequality(bound);
-    if (inequality.limit < 0) return CircuitBuilder::never;
+    if (inequality.limit < 0) return FormulaBuilder::never;
     const auto gate = SumDiagram(inequality.terms).encode(inequality.limit, gates);
     parts.push_back(gate ? *gate : encode_with_adders(inequality, gates));
   }
   return gates.all(std::move(parts));
 }
 
-GateId at_least(std::size_t count, std::span<const GateId> inputs, CircuitBuilder& gates) {
-  if (count == 0) return CircuitBuilder::always;
-  if (count > inputs.size()) return CircuitBuilder::never;
+GateId at_least(std::size_t count, std::span<const GateId> inputs, FormulaBuilder& gates) {
+  if (count == 0) return FormulaBuilder::always;
+  if (count > inputs.size()) return FormulaBuilder::never;
   if (count == 1) return gates.any({inputs.begin(), inputs.end()});
   return counts_of(inputs, count, gates)[count];
 }

@@ -1,17 +1,17 @@
-// Comparisons of sums, as gates of the circuit.
+// Comparisons of sums, as gates of the formula.
 #pragma once
 
 #include <span>
 
-#include "catalogue/rules/circuit.hpp"
+#include "catalogue/rules/formula.hpp"
 #include "catalogue/rules/linear_sum.hpp"
 
 namespace conet {
 
 /// Holds when `sum` has the relation to zero.
-GateId compare_with_zero(const LinearSum& sum, Relation relation, CircuitBuilder& gates);
+GateId compare_with_zero(const LinearSum& sum, Relation relation, FormulaBuilder& gates);
 
 /// Holds when `count` or more of the inputs do.
-GateId at_least(std::size_t count, std::span<const GateId> inputs, CircuitBuilder& gates);
+GateId at_least(std::size_t count, std::span<const GateId> inputs, FormulaBuilder& gates);
 
 }  // namespace conet

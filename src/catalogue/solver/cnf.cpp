@@ -16,13 +16,13 @@ namespace conet {
 
 class Cnf::GateEncoder {
  public:
-  GateEncoder(Cnf& cnf, const Circuit& circuit)
-      : cnf_(cnf), circuit_(circuit), gates_(circuit.gates.size()) {}
+  GateEncoder(Cnf& cnf, const Formula& formula)
+      : cnf_(cnf), formula_(formula), gates_(formula.gates.size()) {}
 
   void require(GateId root, std::uint32_t origin) {
-    for (const Signed conjunct : operands_below({root, true}, Circuit::Kind::all)) {
+    for (const Signed conjunct : operands_below({root, true}, Formula::Kind::all)) {
       std::vector<Literal> clause;
-      for (const Signed disjunct : operands_below(conjunct, Circuit::Kind::any))
+      for (const Signed disjunct : operands_below(conjunct, Formula::Kind::any))
         clause.push_back(literal_implying(disjunct));
       cnf_.add_clause(clause, origin);
     }
@@ -43,19 +43,19 @@ class Cnf::GateEncoder {
   };
 
   [[nodiscard]] Signed without_negations(Signed gate) const {
-    while (circuit_.gates[gate.id].kind == Circuit::Kind::negation)
-      gate = {circuit_.operands_of(circuit_.gates[gate.id])[0], !gate.is_positive};
+    while (formula_.gates[gate.id].kind == Formula::Kind::negation)
+      gate = {formula_.operands_of(formula_.gates[gate.id])[0], !gate.is_positive};
     return gate;
   }
 
   /// By De Morgan's laws.
-  [[nodiscard]] bool acts_as(Signed gate, Circuit::Kind junction) const {
-    const Circuit::Kind kind = circuit_.gates[gate.id].kind;
-    return kind != Circuit::Kind::test && (kind == junction) == gate.is_positive;
+  [[nodiscard]] bool acts_as(Signed gate, Formula::Kind junction) const {
+    const Formula::Kind kind = formula_.gates[gate.id].kind;
+    return kind != Formula::Kind::test && (kind == junction) == gate.is_positive;
   }
 
   /// Writes a gate as one flat junction of others.
-  std::vector<Signed> operands_below(Signed top, Circuit::Kind junction) {
+  std::vector<Signed> operands_below(Signed top, Formula::Kind junction) {
     ++visit_;
     std::vector<Signed> found;
     for (std::vector<Signed> open{top}; !open.empty();) {
@@ -67,16 +67,16 @@ class Cnf::GateEncoder {
         found.push_back(gate);
         continue;
       }
-      for (const GateId input : circuit_.operands_of(circuit_.gates[gate.id]))
+      for (const GateId input : formula_.operands_of(formula_.gates[gate.id]))
         open.push_back({input, gate.is_positive});
     }
     return found;
   }
 
   /// The literals of the domain's values that pass a test, or of those that fail it.
-  std::vector<Literal> values_of(const Circuit::Gate& test, bool passing) {
+  std::vector<Literal> values_of(const Formula::Gate& test, bool passing) {
     cnf_.include(test.attribute);
-    const auto listed = circuit_.operands_of(test);
+    const auto listed = formula_.operands_of(test);
     std::vector<Literal> literals;
     const auto add = [&](std::uint32_t value) {
       const Literal literal = cnf_.literal({test.attribute, static_cast<ValueId>(value)});
@@ -93,7 +93,7 @@ class Cnf::GateEncoder {
   }
 
   /// 0 if the test needs a variable of its own.
-  Literal plain_literal(const Circuit::Gate& test) {
+  Literal plain_literal(const Formula::Gate& test) {
     const std::vector<Literal> passing = values_of(test, true);
     if (passing.size() <= 1) return passing.empty() ? -truth : passing[0];
     if (passing.size() + 1 < cnf_.domains_.count(test.attribute)) return 0;
@@ -104,8 +104,8 @@ class Cnf::GateEncoder {
   Literal literal_implying(Signed wanted) {
     const Signed gate = without_negations(wanted);
     GateState& state = gates_[gate.id];
-    if (state.literal == 0 && circuit_.gates[gate.id].kind == Circuit::Kind::test) {
-      state.literal = plain_literal(circuit_.gates[gate.id]);
+    if (state.literal == 0 && formula_.gates[gate.id].kind == Formula::Kind::test) {
+      state.literal = plain_literal(formula_.gates[gate.id]);
       if (state.literal != 0) state.is_implied = {true, true};
     }
     if (state.literal == 0) state.literal = ++cnf_.variables_;
@@ -123,17 +123,17 @@ class Cnf::GateEncoder {
     while (!pending_.empty()) {
       const Signed next = pending_.back();
       pending_.pop_back();
-      const Circuit::Gate& gate = circuit_.gates[next.id];
+      const Formula::Gate& gate = formula_.gates[next.id];
       const Literal unless = -literal_implying(next);
       std::vector<Literal> inputs;
       bool needs_all = !next.is_positive;
-      if (gate.kind == Circuit::Kind::test) {
+      if (gate.kind == Formula::Kind::test) {
         for (const Literal value : values_of(gate, true))
           inputs.push_back(next.is_positive ? value : -value);
       } else {
-        for (const GateId input : circuit_.operands_of(gate))
+        for (const GateId input : formula_.operands_of(gate))
           inputs.push_back(literal_implying({input, next.is_positive}));
-        needs_all = acts_as(next, Circuit::Kind::all);
+        needs_all = acts_as(next, Formula::Kind::all);
       }
       if (needs_all) {
         for (const Literal input : inputs) cnf_.add_clause({unless, input});
@@ -145,7 +145,7 @@ class Cnf::GateEncoder {
   }
 
   Cnf& cnf_;
-  const Circuit& circuit_;
+  const Formula& formula_;
   std::vector<GateState> gates_;
   std::vector<Signed> pending_;
   std::uint32_t visit_ = 0;
@@ -211,14 +211,14 @@ void Cnf::add_clause(std::span<const Literal> literals, std::uint32_t origin) {
   origins_.push_back(origin);
 }
 
-void Cnf::require(const Circuit& circuit) {
-  GateEncoder encoder(*this, circuit);
-  for (const GateId root : circuit.roots) encoder.require(root, no_origin);
+void Cnf::require(const Formula& formula) {
+  GateEncoder encoder(*this, formula);
+  for (const GateId root : formula.roots) encoder.require(root, no_origin);
 }
 
-void Cnf::require(const Circuit& circuit, std::span<const std::uint32_t> positions) {
-  GateEncoder encoder(*this, circuit);
-  for (const std::uint32_t position : positions) encoder.require(circuit.roots[position], position);
+void Cnf::require(const Formula& formula, std::span<const std::uint32_t> positions) {
+  GateEncoder encoder(*this, formula);
+  for (const std::uint32_t position : positions) encoder.require(formula.roots[position], position);
 }
 
 void Cnf::add_to(SatSolver& sat) const {

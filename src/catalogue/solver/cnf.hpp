@@ -1,7 +1,7 @@
-// Attributes and circuits as clauses, for the propagator, the SAT solver and the model counter.
+// Attributes and formulas as clauses, for the propagator, the SAT solver and the model counter.
 //
 //   Cnf cnf(schema, domains);
-//   cnf.require(circuit);
+//   cnf.require(formula);
 //   SatSolver sat(monitor, cnf.variables());
 //   cnf.add_to(sat);
 #pragma once
@@ -12,7 +12,7 @@
 #include <span>
 #include <vector>
 
-#include "catalogue/rules/circuit.hpp"
+#include "catalogue/rules/formula.hpp"
 #include "conet/feasibility.hpp"
 #include "sat/sat_solver.hpp"
 
@@ -26,7 +26,7 @@ class Cnf {
   static constexpr std::uint32_t no_origin = std::numeric_limits<std::uint32_t>::max();
 
   struct Options {
-    /// Whether an attribute gets variables only once a circuit tests it or include() names it.
+    /// Whether an attribute gets variables only once a formula tests it or include() names it.
     bool is_sparse = false;
     /// Whether each gate's variable equals its gate, so that a product has exactly one model.
     bool is_exact = false;
@@ -37,10 +37,10 @@ class Cnf {
   Cnf(const Schema& schema, const ValueSet& domains, Options options);
 
   void include(AttributeId attribute);
-  /// Makes all the circuit's roots hold. Their clauses have no origin.
-  void require(const Circuit& circuit);
+  /// Makes all the formula's roots hold. Their clauses have no origin.
+  void require(const Formula& formula);
   /// Makes the roots at these positions hold. Their clauses have the position as their origin.
-  void require(const Circuit& circuit, std::span<const std::uint32_t> positions);
+  void require(const Formula& formula, std::span<const std::uint32_t> positions);
 
   [[nodiscard]] Literal literal(Choice choice) const {
     return value_literals_[first_value_[choice.attribute] + choice.value];

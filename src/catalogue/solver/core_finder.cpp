@@ -75,14 +75,14 @@ class CoreFinder::SelectorSolver {
   std::unordered_map<std::uint32_t, Literal> selectors_;
 };
 
-CoreFinder::CoreFinder(const Circuit& circuit, const Circuit* wishes, const Schema& schema,
+CoreFinder::CoreFinder(const Formula& formula, const Formula* wishes, const Schema& schema,
                        const ValueSet& domains, const Monitor& monitor)
-    : circuit_(circuit),
+    : formula_(formula),
       wishes_(wishes),
       schema_(schema),
       domains_(domains),
       monitor_(monitor),
-      all_roots_(positions_up_to(circuit.roots.size())),
+      all_roots_(positions_up_to(formula.roots.size())),
       cnf_(clauses_of(all_roots_, {})),
       propagator_(cnf_) {}
 
@@ -90,7 +90,7 @@ CoreFinder::~CoreFinder() = default;
 
 Cnf CoreFinder::clauses_of(std::span<const std::uint32_t> roots, Cnf::Options options) const {
   Cnf cnf(schema_, domains_, options);
-  cnf.require(circuit_, roots);
+  cnf.require(formula_, roots);
   if (wishes_ != nullptr) cnf.require(*wishes_);
   return cnf;
 }

@@ -14,7 +14,7 @@ namespace conet {
 class CoreFinder {
  public:
   /// The domains and the `wishes`, if any, are taken for granted. All must outlive it.
-  CoreFinder(const Circuit& circuit, const Circuit* wishes, const Schema& schema,
+  CoreFinder(const Formula& formula, const Formula* wishes, const Schema& schema,
              const ValueSet& domains, const Monitor& monitor);
   ~CoreFinder();
 
@@ -27,8 +27,8 @@ class CoreFinder {
   class SelectorSolver;
   [[nodiscard]] Cnf clauses_of(std::span<const std::uint32_t> roots, Cnf::Options options) const;
 
-  const Circuit& circuit_;
-  const Circuit* wishes_;
+  const Formula& formula_;
+  const Formula* wishes_;
   const Schema& schema_;
   const ValueSet& domains_;
   const Monitor& monitor_;

@@ -15,22 +15,22 @@
 namespace conet {
 namespace {
 
-Cnf clauses_of(const Circuit& circuit, const Circuit* wishes, const Schema& schema,
+Cnf clauses_of(const Formula& formula, const Formula* wishes, const Schema& schema,
                const ValueSet& domains) {
   Cnf cnf(schema, domains);
-  cnf.require(circuit);
+  cnf.require(formula);
   if (wishes != nullptr) cnf.require(*wishes);
   return cnf;
 }
 
 }  // namespace
 
-SatReasoner::SatReasoner(const Circuit& circuit, const Circuit* wishes, const Schema& schema,
+SatReasoner::SatReasoner(const Formula& formula, const Formula* wishes, const Schema& schema,
                          const ValueSet& domains, const Monitor& monitor)
     : schema_size_(schema.size()),
       domains_(domains),
       monitor_(monitor),
-      cnf_(clauses_of(circuit, wishes, schema, domains)),
+      cnf_(clauses_of(formula, wishes, schema, domains)),
       propagator_(cnf_),
       model_(cnf_, propagator_, monitor) {}
 

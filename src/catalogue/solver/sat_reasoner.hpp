@@ -8,10 +8,10 @@ namespace conet {
 
 class SatReasoner final : public Reasoner {
  public:
-  /// Products satisfy the circuit and the `wishes`, if any, and have only values from `domains`.
+  /// Products satisfy the formula and the `wishes`, if any, and have only values from `domains`.
   /// The other three must outlive it. Unlike a diagram, it takes rows of any width, and an empty
   /// catalogue.
-  SatReasoner(const Circuit& circuit, const Circuit* wishes, const Schema& schema,
+  SatReasoner(const Formula& formula, const Formula* wishes, const Schema& schema,
               const ValueSet& domains, const Monitor& monitor);
 
   bool is_buildable(RowView choices) override;

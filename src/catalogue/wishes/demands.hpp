@@ -43,7 +43,7 @@ struct WishTerms {
   /// For a product that has all the attributes that the sum depends on.
   [[nodiscard]] Amount value_of(const LinearSum& sum, RowView product) const;
 
-  CircuitBuilder gates;
+  FormulaBuilder gates;
   std::deque<Measure> measures;
   std::map<std::pair<std::size_t, Amount>, GateId> budget_gates;
 };

@@ -41,7 +41,7 @@ void list_branches(const Diagram& diagram, const ValueSet& live, Diagram::NodeId
 }  // namespace
 
 std::optional<ProductGraph> ProductGraph::build(const Diagram& diagram, const ValueSet& live,
-                                                const Circuit& circuit,
+                                                const Formula& formula,
                                                 std::span<const GateId> required,
                                                 std::span<const GateId> watched,
                                                 const Monitor& monitor) {
@@ -50,7 +50,7 @@ std::optional<ProductGraph> ProductGraph::build(const Diagram& diagram, const Va
     std::uint32_t residual;
   };
   ProductGraph graph{.order = diagram.order, .first_node = {root}, .first_edge = {0}};
-  Residuals residuals(diagram, circuit, required, watched);
+  Residuals residuals(diagram, formula, required, watched);
   std::vector<State> states{{diagram.root(), 0}};
   std::vector<std::pair<ValueId, Diagram::NodeId>> branches;
   for (std::size_t level = 0; level < graph.levels(); ++level) {

@@ -24,10 +24,10 @@ struct ProductGraph {
     ValueId value;
   };
 
-  /// Absent if it would be too large. The gates of `circuit` test only the diagram's attributes.
+  /// Absent if it would be too large. The gates of `formula` test only the diagram's attributes.
   /// Products pass all of `required`. Sums may depend on the `watched` gates.
   static std::optional<ProductGraph> build(const Diagram& diagram, const ValueSet& live,
-                                           const Circuit& circuit, std::span<const GateId> required,
+                                           const Formula& formula, std::span<const GateId> required,
                                            std::span<const GateId> watched, const Monitor& monitor);
 
   [[nodiscard]] std::size_t levels() const { return order.size(); }

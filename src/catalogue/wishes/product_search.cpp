@@ -37,7 +37,7 @@ Amount WishTerms::value_of(const LinearSum& sum, RowView product) const {
   Amount value = sum.constant;
   for (const auto& [attribute, amounts] : sum.by_value) value += amounts[product[attribute]];
   for (const auto& [gate, amount] : sum.by_gate)
-    value += gates.circuit().holds(gate, product) ? amount : 0;
+    value += gates.formula().holds(gate, product) ? amount : 0;
   return value;
 }
 

@@ -40,24 +40,24 @@ std::uint32_t Residuals::Numbering::number_of(List list) {
   return entry->second;
 }
 
-Residuals::Residuals(const Diagram& diagram, const Circuit& circuit,
+Residuals::Residuals(const Diagram& diagram, const Formula& formula,
                      std::span<const GateId> required, std::span<const GateId> watched)
     : watched_(watched), lookahead_of_(diagram.nodes.size()) {
   std::vector<GateId> parts;
-  for (const GateId gate : required) parts.push_back(gates_.copy(circuit, gate));
+  for (const GateId gate : required) parts.push_back(gates_.copy(formula, gate));
   List first{gates_.all(std::move(parts))};
-  for (const GateId gate : watched) first.push_back(gates_.copy(circuit, gate));
+  for (const GateId gate : watched) first.push_back(gates_.copy(formula, gate));
   residuals_.number_of(std::move(first));
   events_.number_of({});
-  for (GateId id = 0; id < gates_.circuit().gates.size(); ++id) {
-    if (gates_.circuit().gates[id].kind == Circuit::Kind::test) tests_.push_back(id);
+  for (GateId id = 0; id < gates_.formula().gates.size(); ++id) {
+    if (gates_.formula().gates[id].kind == Formula::Kind::test) tests_.push_back(id);
   }
   lookaheads_.number_of(List(tests_.size(), can_pass | can_fail));
   if (!tests_.empty() && tests_.size() * diagram.edges.size() < most_work) find_lookaheads(diagram);
 }
 
 void Residuals::find_lookaheads(const Diagram& diagram) {
-  const Circuit& circuit = gates_.circuit();
+  const Formula& formula = gates_.formula();
   for (Diagram::NodeId id = 1; id < diagram.nodes.size(); ++id) {
     const Diagram::Node& node = diagram.nodes[id];
     List lookahead(tests_.size());
@@ -68,9 +68,9 @@ void Residuals::find_lookaheads(const Diagram& diagram) {
     }
     // No child knows anything of this level, or of those above.
     for (std::size_t index = 0; index < lookahead.size(); ++index) {
-      const Circuit::Gate& test = circuit.gates[tests_[index]];
+      const Formula::Gate& test = formula.gates[tests_[index]];
       if (test.attribute == node.attribute)
-        lookahead[index] = outcomes_of(diagram.edges_of(node), circuit.operands_of(test));
+        lookahead[index] = outcomes_of(diagram.edges_of(node), formula.operands_of(test));
     }
     lookahead_of_[id] = lookaheads_.number_of(std::move(lookahead));
   }
@@ -83,7 +83,7 @@ bool Residuals::is_too_large() const {
 void Residuals::begin_level(AttributeId attribute) {
   attribute_ = attribute;
   is_tested_ = std::ranges::any_of(
-      tests_, [&](GateId id) { return gates_.circuit().gates[id].attribute == attribute; });
+      tests_, [&](GateId id) { return gates_.formula().gates[id].attribute == attribute; });
   work_ += tests_.size();
   substitutions_ = {};
   steps_ = {};
@@ -92,21 +92,21 @@ void Residuals::begin_level(AttributeId attribute) {
 
 GateId Residuals::residual_of(GateId gate, std::uint32_t substitution, ValueId value,
                               std::uint32_t lookahead) {
-  if (gate == CircuitBuilder::always || gate == CircuitBuilder::never) return gate;
+  if (gate == FormulaBuilder::always || gate == FormulaBuilder::never) return gate;
   const auto [entry, is_new] = gate_residuals_.try_emplace({gate, substitution});
   if (!is_new) return entry->second;
   return entry->second = gates_.substitute(gate, [&](GateId id) {
     work_ += work_per_rebuilt_gate;
-    const Circuit::Gate& test = gates_.circuit().gates[id];
+    const Formula::Gate& test = gates_.formula().gates[id];
     if (test.attribute == attribute_) {
       const bool passes =
-          std::ranges::binary_search(gates_.circuit().operands_of(test), std::uint32_t{value});
-      return passes ? CircuitBuilder::always : CircuitBuilder::never;
+          std::ranges::binary_search(gates_.formula().operands_of(test), std::uint32_t{value});
+      return passes ? FormulaBuilder::always : FormulaBuilder::never;
     }
     const std::uint32_t outcomes =
         lookaheads_.lists[lookahead][std::ranges::lower_bound(tests_, id) - tests_.begin()];
-    if (outcomes == can_pass) return CircuitBuilder::always;
-    return outcomes == can_fail ? CircuitBuilder::never : id;
+    if (outcomes == can_pass) return FormulaBuilder::always;
+    return outcomes == can_fail ? FormulaBuilder::never : id;
   });
 }
 
@@ -123,13 +123,13 @@ Residuals::Step Residuals::step(std::uint32_t from, ValueId value, Diagram::Node
   List residual = residuals_.lists[from];
   work_ += residual.size();
   for (GateId& gate : residual) gate = residual_of(gate, substitution, value, lookahead);
-  if (residual[0] == CircuitBuilder::never) return entry->second = {broken, 0};
+  if (residual[0] == FormulaBuilder::never) return entry->second = {broken, 0};
   List event;
   for (std::size_t position = 1; position < residual.size(); ++position) {
-    if (residual[position] != CircuitBuilder::always) continue;
+    if (residual[position] != FormulaBuilder::always) continue;
     event.push_back(watched_[position - 1]);
     // From here on it does not matter whether the gate held.
-    residual[position] = CircuitBuilder::never;
+    residual[position] = FormulaBuilder::never;
   }
   return entry->second = {residuals_.number_of(std::move(residual)),
                           events_.number_of(std::move(event))};

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "catalogue/diagram/diagram.hpp"
-#include "catalogue/rules/circuit.hpp"
+#include "catalogue/rules/formula.hpp"
 
 namespace conet {
 
@@ -24,7 +24,7 @@ class Residuals {
     std::uint32_t event;
   };
 
-  Residuals(const Diagram& diagram, const Circuit& circuit, std::span<const GateId> required,
+  Residuals(const Diagram& diagram, const Formula& formula, std::span<const GateId> required,
             std::span<const GateId> watched);
 
   /// Once this is true, steps mean nothing.
@@ -52,7 +52,7 @@ class Residuals {
                      std::uint32_t lookahead);
 
   std::span<const GateId> watched_;
-  CircuitBuilder gates_;
+  FormulaBuilder gates_;
   /// Sorted.
   std::vector<GateId> tests_;
   Numbering residuals_;

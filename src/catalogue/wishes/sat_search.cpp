@@ -32,7 +32,7 @@ constexpr Amount stratum_ratio = 4;
 
 SatSearch::SatSearch(const CatalogueData& data, WishTerms& terms, const Monitor& monitor)
     : data_(data), terms_(terms), monitor_(monitor), cnf_(*data.schema, data.live) {
-  cnf_.require(data.circuit());
+  cnf_.require(data.formula());
 }
 
 bool SatSearch::renew_if_too_large() {
@@ -46,25 +46,25 @@ bool SatSearch::renew_if_too_large() {
 }
 
 Literal SatSearch::literal_of(GateId root) {
-  const Circuit& circuit = terms_.gates.circuit();
-  gate_literals_.resize(circuit.gates.size());
+  const Formula& formula = terms_.gates.formula();
+  gate_literals_.resize(formula.gates.size());
   if (gate_literals_[root] != 0) return gate_literals_[root];
-  for (const GateId id : circuit.cone(root)) {
+  for (const GateId id : formula.cone(root)) {
     if (gate_literals_[id] != 0) continue;
-    const Circuit::Gate& gate = circuit.gates[id];
+    const Formula::Gate& gate = formula.gates[id];
     // "All" is "not any is false", and a negation is "any of one is false".
     const int sign =
-        gate.kind == Circuit::Kind::all || gate.kind == Circuit::Kind::negation ? -1 : 1;
+        gate.kind == Formula::Kind::all || gate.kind == Formula::Kind::negation ? -1 : 1;
     const Literal any = sat_->new_literal();
     std::vector<Literal> clause{-any};
-    for (const std::uint32_t operand : circuit.operands_of(gate)) {
-      clause.push_back(gate.kind == Circuit::Kind::test
+    for (const std::uint32_t operand : formula.operands_of(gate)) {
+      clause.push_back(gate.kind == Formula::Kind::test
                            ? cnf_.literal({gate.attribute, static_cast<ValueId>(operand)})
                            : sign * gate_literals_[operand]);
       sat_->add_clause({-clause.back(), any});
     }
     sat_->add_clause(clause);
-    gate_literals_[id] = gate.kind == Circuit::Kind::all ? -any : any;
+    gate_literals_[id] = gate.kind == Formula::Kind::all ? -any : any;
   }
   return gate_literals_[root];
 }

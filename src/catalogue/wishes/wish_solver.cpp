@@ -53,7 +53,7 @@ WishSolver::WishSolver(const Catalogue& catalogue)
 
 bool WishSolver::is_too_large() const {
   return terms_.measures.size() > most_measures + 2 * totals_.size() ||
-         terms_.gates.circuit().operands.size() > most_operands;
+         terms_.gates.formula().operands.size() > most_operands;
 }
 
 bool WishSolver::is_hidden(std::span<const AttributeId> attributes) const {
@@ -65,7 +65,7 @@ std::vector<bool> WishSolver::passing_values(GateId gate, AttributeId attribute)
   std::vector<bool> passes;
   for (const ValueId value : data().schema->value_ids(attribute)) {
     choices_[attribute] = value;
-    passes.push_back(terms_.gates.circuit().holds(gate, choices_));
+    passes.push_back(terms_.gates.formula().holds(gate, choices_));
   }
   return passes;
 }
@@ -73,8 +73,8 @@ std::vector<bool> WishSolver::passing_values(GateId gate, AttributeId attribute)
 std::pair<std::size_t, Amount> WishSolver::measure_for(const LinearSum& sum) {
   LinearSum plain{.constant = sum.constant, .by_value = sum.by_value};
   for (const auto& [gate, amount] : sum.by_gate) {
-    const std::vector<AttributeId> scope = terms_.gates.circuit().scope(gate);
-    if (gate == CircuitBuilder::always) plain.constant += amount;
+    const std::vector<AttributeId> scope = terms_.gates.formula().scope(gate);
+    if (gate == FormulaBuilder::always) plain.constant += amount;
     if (scope.size() > 1 && amount != 0) plain.by_gate[gate] = amount;
     if (scope.size() != 1) continue;
     std::vector<Amount> amounts;
@@ -103,8 +103,8 @@ Wish WishSolver::wish_for(const Conjunct& conjunct) {
     const Amount step = terms_.measures[measure].step;
     wish.budgets.push_back({measure, -constant - (-constant % step + step) % step});
   }
-  if (conjunct.gate == CircuitBuilder::always) return wish;
-  std::vector<AttributeId> scope = terms_.gates.circuit().scope(conjunct.gate);
+  if (conjunct.gate == FormulaBuilder::always) return wish;
+  std::vector<AttributeId> scope = terms_.gates.formula().scope(conjunct.gate);
   if (scope.size() > 1) {
     wish.gate = conjunct.gate;
     return wish;
@@ -129,7 +129,7 @@ Demands WishSolver::demands_of(std::span<const Wish> wishes,
       demands.allowed.erase(attribute, value);
       demands.excluded.push_back({attribute, value});
     }
-    if (wish.gate != CircuitBuilder::always) demands.gates.push_back(wish.gate);
+    if (wish.gate != FormulaBuilder::always) demands.gates.push_back(wish.gate);
     for (const Budget budget : wish.budgets) {
       demands.limit(budget);
       if (budget.measure == negated_price_ && budget.measure != WishTerms::price) {
@@ -146,7 +146,7 @@ std::vector<AttributeId> WishSolver::scope_of(const LinearSum& sum) const {
   std::vector<AttributeId> scope;
   scope.reserve(sum.by_value.size());
   for (const auto& [attribute, amounts] : sum.by_value) scope.push_back(attribute);
-  for (const auto& [gate, amount] : sum.by_gate) append(scope, terms_.gates.circuit().scope(gate));
+  for (const auto& [gate, amount] : sum.by_gate) append(scope, terms_.gates.formula().scope(gate));
   return scope;
 }
 
@@ -154,20 +154,20 @@ std::vector<AttributeId> WishSolver::scope_of(const Demands& demands) const {
   std::vector<AttributeId> scope;
   scope.reserve(demands.excluded.size());
   for (const Choice choice : demands.excluded) scope.push_back(choice.attribute);
-  for (const GateId gate : demands.gates) append(scope, terms_.gates.circuit().scope(gate));
+  for (const GateId gate : demands.gates) append(scope, terms_.gates.formula().scope(gate));
   for (const Budget budget : demands.budgets)
     append(scope, scope_of(terms_.measures[budget.measure].sum));
   return scope;
 }
 
-Circuit WishSolver::circuit_in_force() {
-  CircuitBuilder gates;
+Formula WishSolver::formula_in_force() {
+  FormulaBuilder gates;
   std::vector<GateId> roots;
   roots.reserve(in_force.excluded.size());
   for (const auto [attribute, value] : in_force.excluded) {
     roots.push_back(gates.negation(gates.test(attribute, {value})));
   }
-  const Circuit& shared = terms_.gates.circuit();
+  const Formula& shared = terms_.gates.formula();
   for (const GateId gate : in_force.gates) roots.push_back(gates.copy(shared, gate));
   for (const Budget budget : in_force.budgets)
     roots.push_back(gates.copy(shared, terms_.gate_of(budget)));
@@ -203,7 +203,7 @@ GraphSearch* WishSolver::graph_for(const Demands& demands, bool with_hidden) {
     return ++count >= most_graphs || edges > most_kept_edges;
   });
   std::optional<ProductGraph> built = ProductGraph::build(
-      *diagram, data().live, terms_.gates.circuit(), demands.gates, watched, monitor);
+      *diagram, data().live, terms_.gates.formula(), demands.gates, watched, monitor);
   graphs_.push_front(
       {diagram, demands.gates, std::move(watched),
        built ? std::make_unique<GraphSearch>(std::move(*built), *data().schema, terms_, monitor)

@@ -18,7 +18,7 @@ namespace conet {
 /// A conjunct of a question's rule, or the sale dates of one row of the options table.
 struct Wish {
   std::vector<Choice> excluded;
-  GateId gate = CircuitBuilder::always;
+  GateId gate = FormulaBuilder::always;
   std::vector<Budget> budgets;
 };
 
@@ -46,7 +46,7 @@ class WishSolver final : public Reasoner {
   [[nodiscard]] std::vector<AttributeId> scope_of(const LinearSum& sum) const;
   [[nodiscard]] std::vector<AttributeId> scope_of(const Demands& demands) const;
   /// Its roots hold exactly when the demands in force are met.
-  Circuit circuit_in_force();
+  Formula formula_in_force();
 
   /// The products are written to product().
   bool find(const Demands& demands, RowView choices, RowView hint = {});

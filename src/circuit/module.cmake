@@ -1,0 +1,1 @@
+conet_module(circuit ABOVE schema USES PkgConfig::highway)
