@@ -1,0 +1,54 @@
+// The limits that pick one path of an algorithm over another. Tests lower them, so that small cases
+// reach every path:
+//
+//   const ThresholdScope scope;
+//   thresholds().most_draws = 100;
+#pragma once
+
+#include <cstddef>
+
+namespace conet {
+
+struct Thresholds {
+  // The net and the kinds.
+
+  /// Links times vectors of kinds: what a question with no choices may cost, beyond a net without
+  /// tests. This much takes about a millisecond.
+  std::size_t pass_work = 400'000;
+  /// The most links that a net's tests add even with one vector, besides a few for each value.
+  std::size_t net_links = 100'000;
+  /// With a catalogue, the tests may also multiply its circuit's links by so much.
+  double catalogue_growth = 2;
+  /// An order of decisions is kept about this shallow, since compiling takes time for each level.
+  std::size_t decision_depth = 256;
+
+  // Probabilities.
+
+  /// Kinds are passed over once they cannot hold more than this share of the answer together.
+  double negligible_share = 3e-4;
+  /// Products are drawn until twice the largest standard error is below this, or so many are drawn.
+  double wanted_margin = 0.018;
+  std::size_t most_draws = 200'000;
+  /// So many kinds put forward their likeliest products.
+  std::size_t proposing_kinds = 24;
+};
+
+/// Only tests change them, and never while another thread works.
+inline Thresholds& thresholds() {
+  static Thresholds table;
+  return table;
+}
+
+/// Puts the thresholds back when it ends.
+class ThresholdScope {
+ public:
+  ThresholdScope() = default;
+  ThresholdScope(const ThresholdScope&) = delete;
+  ThresholdScope& operator=(const ThresholdScope&) = delete;
+  ~ThresholdScope() { thresholds() = saved_; }
+
+ private:
+  Thresholds saved_ = thresholds();
+};
+
+}  // namespace conet
