@@ -57,8 +57,10 @@ class Model {
   [[nodiscard]] std::string to_json() const;
   void save(const std::filesystem::path& path, const Readers& readers = {}) const;
 
-  /// The same net and recommender under another catalogue, or under none.
-  [[nodiscard]] Model with_catalogue(std::optional<Catalogue> catalogue) const;
+  /// The same net and recommender under another catalogue, or under none. Given the orders that the
+  /// model was learnt from, its shares keep to the take rates of those that can be built.
+  [[nodiscard]] Model with_catalogue(std::optional<Catalogue> catalogue,
+                                     const Table* history = nullptr) const;
   [[nodiscard]] Model with_history(HistorySummary history) const;
 
   /// JSON for a front end: the attributes, their values, and the rules in words.
@@ -66,6 +68,11 @@ class Model {
   /// 16 hexadecimal digits that change whenever an answer could, as on the day when an option goes
   /// on sale. It is quick for a model that was read from a file, and otherwise costs a to_json().
   [[nodiscard]] std::string digest() const;
+
+  /// For the user: where the catalogue costs the probabilities some of their accuracy.
+  [[nodiscard]] std::vector<std::string> notes() const;
+  /// Whether a rule of a learnt net has been changed or added by hand.
+  [[nodiscard]] bool has_edited_rules() const;
 
   [[nodiscard]] const AnyNet& any_net() const;
   /// For a CP-net or an LP-tree, the CO-net that it induces, which is made on first use.

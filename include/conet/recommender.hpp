@@ -44,6 +44,8 @@ class Recommender {
     std::size_t further_nets = 0;
     std::size_t separable_nets = 0;
     std::size_t best_sellers = 0;
+    /// Of customer.
+    std::size_t kinds = 0;
   };
 
   /// The distribution of `net`, whose rules have counts, and of whatever else predicts held-out

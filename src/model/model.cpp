@@ -7,6 +7,7 @@
 #include "catalogue/options/options_table.hpp"
 #include "conet/version.hpp"
 #include "model/model_parts.hpp"
+#include "recommend/distribution.hpp"
 
 namespace conet {
 
@@ -38,7 +39,7 @@ Model::Model(Parts parts) : parts_(std::make_shared<const Parts>(std::move(parts
   }
 }
 
-Model Model::with_catalogue(std::optional<Catalogue> catalogue) const {
+Model Model::with_catalogue(std::optional<Catalogue> catalogue, const Table* /*history*/) const {
   Parts parts = *parts_;
   parts.catalogue = std::move(catalogue);
   parts.file_hash.reset();
@@ -65,6 +66,15 @@ std::string Model::digest() const {
     }
   }
   return fmt::format("{:016x}", hash(all));
+}
+
+std::vector<std::string> Model::notes() const {
+  if (recommender() == nullptr || catalogue() == nullptr || catalogue()->has_diagram()) return {};
+  return {"the catalogue is too large to compile whole, so probabilities are not exact"};
+}
+
+bool Model::has_edited_rules() const {
+  return recommender() != nullptr && recommend::Distribution::of(*recommender()).is_edited;
 }
 
 const HistorySummary& Model::history() const {
