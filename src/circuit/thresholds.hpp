@@ -10,6 +10,19 @@
 namespace conet {
 
 struct Thresholds {
+  // The catalogue.
+
+  /// The ways to compile a part of a catalogue, which are tried in turn.
+  bool compiles_top_down = true;
+  bool compiles_bottom_up = true;
+  /// The most links of a catalogue's circuit. More would make the model file slow to read.
+  std::size_t catalogue_links = 8'000'000;
+  /// The solver answers for a circuit with more links than so many for each operand of the formula.
+  double links_per_solver_operand = 8;
+  /// An attribute's valid values are found anew once failed steps have visited this share of the
+  /// links.
+  double failed_step_share = 0.5;
+
   // The net and the kinds.
 
   /// Links times vectors of kinds: what a question with no choices may cost, beyond a net without
