@@ -36,7 +36,7 @@ struct Decimal {
 };
 
 struct CatalogueOptions {
-  /// What compiling the decision diagram may use; its work is bounded in proportion. Past either, a
+  /// What compiling the circuit may use; its work is bounded in proportion. Past either, a
   /// SAT solver gives the same answers.
   std::size_t memory_bytes = std::size_t{512} << 20;
   CsvOptions csv;
@@ -83,7 +83,8 @@ class Catalogue {
 
   /// Whether no product at all can be built.
   [[nodiscard]] bool is_empty() const;
-  /// False if the diagram did not fit, so that the solver answers.
+  /// False if the circuit, which is a decision diagram with independent parts, did not fit. Then
+  /// the solver answers.
   [[nodiscard]] bool has_diagram() const;
   /// The names of the options table's columns of numbers, such as "price".
   [[nodiscard]] std::vector<std::string> quantities() const;
@@ -108,13 +109,17 @@ class CatalogueFiles {
   /// Rules, a table, XCSP, UVL, DIMACS or FeatureIDE XML. A product must satisfy all the files.
   void add(Source& source, const CsvOptions& csv = {});
   void set_options(Source& source, const CsvOptions& csv = {});
+  /// A further options table. set_options() replaces all earlier ones.
+  void add_options(Source& source, const CsvOptions& csv = {});
 
   enum class Parts { all, rules, options };
   /// A catalogue remembers its files. This takes over those of `parts` that have not been given
   /// anew. Throws an Error if rules are wanted from a model that was written without their files.
   void keep_from(const Catalogue& catalogue, Parts parts = Parts::all);
 
-  [[nodiscard]] bool empty() const { return files_.empty() && !options_; }
+  [[nodiscard]] bool empty() const {
+    return files_.empty() && !options_ && options_tables_.empty();
+  }
 
   /// The names and values that the files have, for reading a history. Mistakes wait for compile().
   [[nodiscard]] Declarations declarations() const;
@@ -127,6 +132,7 @@ class CatalogueFiles {
  private:
   std::vector<File> files_;
   std::optional<File> options_;
+  std::vector<File> options_tables_;
 };
 
 /// What a catalogue allows, and where it and the history disagree.
@@ -135,9 +141,28 @@ struct CatalogueReport {
     std::uint64_t total = 0;
     std::uint64_t buildable = 0;
   };
+  struct RuleCost {
+    Citation rule;
+    std::uint64_t orders = 0;
+  };
+  /// Values that other products have, but none of those that `where` describes.
+  struct DeadWithin {
+    /// Such as "market = NO" or "from 2027-04-01".
+    std::string where;
+    std::vector<Choice> values;
+  };
+  struct FailedExpectation {
+    Citation expectation;
+    /// What `expect impossible` denies, over the attributes that it names.
+    std::vector<Choice> product;
+    /// A minimal set of rules that forbids what `expect possible` asks for.
+    std::vector<Citation> rules;
+  };
 
   /// The distinct products over the visible attributes, in decimal. Absent if too hard to count.
   std::optional<std::string> products;
+  /// Whether rules on totals, which are not compiled, may rule some of those out.
+  bool is_upper_bound = false;
   /// The catalogue allows these by name, yet no product has them.
   std::vector<Choice> dead_values;
   /// For each of those, a minimal set of rules that kills it. The list ends early if finding them
@@ -157,6 +182,17 @@ struct CatalogueReport {
   std::vector<std::string> notes;
   /// Orders, so a row counts as many times as its quantity.
   std::optional<Rows> rows;
+  /// The rules that past orders break, the costliest first.
+  std::vector<RuleCost> rule_costs;
+  /// For each value of a context, and of the product family.
+  std::vector<DeadWithin> dead_within;
+  /// Values that are on sale, but need one that is not.
+  std::vector<DeadWithin> dead_by_date;
+  /// Each follows from the rules that are not listed, so all can go together.
+  std::vector<Citation> redundant_rules;
+  /// No product meets their conditions.
+  std::vector<Citation> idle_rules;
+  std::vector<FailedExpectation> failed_expectations;
 };
 
 /// open_value is an unrecorded cell in a history over the base, and an unknown value in any other.

@@ -1,5 +1,5 @@
-// What can still be built after some choices. The decision diagram and the SAT solver give the
-// same answers.
+// What can still be built after some choices. The circuit and the SAT solver give the same
+// answers.
 //
 // Rows are over the catalogue's schema. They may stop after the visible attributes, which leaves
 // the hidden ones open.
@@ -151,6 +151,8 @@ class Feasibility {
 
  private:
   friend void set_wishes(Feasibility& feasibility, std::shared_ptr<WishSolver> wishes);
+  friend WishSolver* wishes_of(const Feasibility& feasibility);
+  friend const Catalogue& catalogue_of(const Feasibility& feasibility);
   struct State;
   std::unique_ptr<State> state_;
 };

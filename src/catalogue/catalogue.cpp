@@ -112,6 +112,15 @@ const Circuit* CatalogueData::circuit(bool with_hidden) const {
   return made ? &*made : &made.emplace(circuit_of(*fitting, live));
 }
 
+const Circuit& CatalogueData::relaxed_circuit() const {
+  if (const Circuit* exact = circuit(false)) return *exact;
+  const std::scoped_lock lock(unpacking_);
+  if (relaxed_) return *relaxed_;
+  std::vector<AttributeId> order;
+  for (const AttributeId attribute : base->ids()) order.push_back(attribute);
+  return relaxed_.emplace(circuit_of(Diagram(order), live));
+}
+
 const Formula& CatalogueData::formula() const {
   const std::scoped_lock lock(unpacking_);
   if (formula_) return *formula_;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "catalogue/diagram/diagram.hpp"
+#include "catalogue/feature_tree.hpp"
 #include "catalogue/rules/formula.hpp"
 #include "circuit/circuit.hpp"
 #include "conet/catalogue.hpp"
@@ -39,6 +40,9 @@ struct CatalogueData {
   [[nodiscard]] const Diagram* diagram(bool with_hidden) const;
   /// The same as a circuit, whose leaves have only live values.
   [[nodiscard]] const Circuit* circuit(bool with_hidden) const;
+  /// Over the visible attributes: *circuit(false), or where that is null, the constraints that fit.
+  /// It then has more products than can be built. The catalogue must not be empty.
+  [[nodiscard]] const Circuit& relaxed_circuit() const;
   /// Where none was stored, it is made from the diagram, and has one root.
   [[nodiscard]] const Formula& formula() const;
   /// For each of the formula's roots, or empty.
@@ -60,6 +64,8 @@ struct CatalogueData {
   /// In decimal, if they were counted for want of a diagram.
   std::optional<std::string> products;
 
+  /// The trees of the feature models among its files, in their order. DIMACS has none.
+  std::vector<TreeFeature> tree;
   /// Null without an options table.
   std::shared_ptr<const OptionsTable> options;
   /// The files that it was compiled from, so that one of them can be replaced. May be empty.
@@ -78,6 +84,7 @@ struct CatalogueData {
   mutable std::recursive_mutex unpacking_;
   mutable std::optional<Diagram> full_diagram_;
   mutable std::array<std::optional<Circuit>, 2> circuits_;
+  mutable std::optional<Circuit> relaxed_;
   mutable std::optional<Formula> formula_;
   mutable std::optional<std::vector<Citation>> citations_;
 };

@@ -92,7 +92,39 @@ void read_names(const Json& section, CatalogueData& data) {
   std::ranges::sort(data.unmentioned);
 }
 
+std::vector<std::uint32_t> to_numbers(const std::vector<TreeFeature>& tree) {
+  std::vector<std::uint32_t> numbers;
+  for (const TreeFeature& feature : tree) {
+    // One more than `none` is 0.
+    numbers.insert(numbers.end(), {feature.attribute, feature.selected, feature.parent + 1,
+                                   feature.is_mandatory ? 1U : 0U, feature.is_abstract ? 1U : 0U,
+                                   feature.group + 1, feature.least, feature.most});
+  }
+  return numbers;
+}
+
+std::vector<TreeFeature> tree_from_numbers(std::span<const std::uint32_t> numbers,
+                                           const Schema& schema) {
+  std::vector<TreeFeature> tree;
+  for (NumberReader reader(numbers); !reader.at_end();) {
+    const auto attribute = static_cast<AttributeId>(reader.below(schema.size()));
+    tree.push_back({.attribute = attribute,
+                    .selected = static_cast<ValueId>(reader.below(schema.domain_size(attribute))),
+                    .parent = reader.below(tree.size() + 1) - 1,
+                    .is_mandatory = reader.below(2) == 1,
+                    .is_abstract = reader.below(2) == 1,
+                    .group = reader.below(tree.size() + 2) - 1,
+                    .least = reader.next(),
+                    .most = reader.next()});
+  }
+  return tree;
+}
+
 void read_sources(const Json& section, CatalogueData& data) {
+  if (const Json* tree = find_member(section, "tree")) {
+    data.tree = tree_from_numbers(unpack_numbers(as_string(*tree, "tree"), max_packed_numbers),
+                                  *data.schema);
+  }
   if (const Json* files = find_member(section, "files"))
     data.packed_files = as_string(*files, "files");
   if (const Json* options = find_member(section, "options"))
@@ -158,6 +190,7 @@ Json catalogue_json(const Catalogue& catalogue) {
   if (!data.packed_formula.empty()) section["constraints"] = data.packed_formula;
   if (!data.packed_citations.empty()) section["rules"] = data.packed_citations;
   if (!data.packed_files.empty()) section["files"] = data.packed_files;
+  if (!data.tree.empty()) section["tree"] = pack_numbers(to_numbers(data.tree));
   if (data.options) section["options"] = options_json(*data.options, schema);
   if (data.products) section["products"] = *data.products;
   return section;

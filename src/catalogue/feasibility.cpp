@@ -200,6 +200,14 @@ void set_wishes(Feasibility& feasibility, std::shared_ptr<WishSolver> wishes) {
   }
 }
 
+WishSolver* wishes_of(const Feasibility& feasibility) {
+  return feasibility.state_->wished.wishes.get();
+}
+
+const Catalogue& catalogue_of(const Feasibility& feasibility) {
+  return feasibility.state_->catalogue;
+}
+
 bool Feasibility::constrains(AttributeId attribute) const {
   const State& state = *state_;
   return state.is_mentioned[attribute] ||
