@@ -4,8 +4,8 @@
 build_packages=(
   g++ cmake ninja-build make pkg-config ccache graphviz
   libarchive-dev libboost-dev libcadical-dev libcli11-dev libcsv-dev libfmt-dev
-  libhwy-dev libicu-dev libpugixml-dev libtbb-dev libuchardet-dev libxxhash-dev libzstd-dev
-  nlohmann-json3-dev robin-map-dev zlib1g-dev
+  libhwy-dev libicu-dev libpugixml-dev libtbb-dev libtomlplusplus-dev libuchardet-dev
+  libxxhash-dev libzstd-dev nlohmann-json3-dev robin-map-dev zlib1g-dev
 )
 development_packages=(libbdd-dev libgtest-dev libgmock-dev python3-dev python3-venv git dpkg-dev file)
 test_packages=(chromium default-jdk-headless firefox-esr libjna-java man-db procps)

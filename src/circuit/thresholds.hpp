@@ -23,6 +23,22 @@ struct Thresholds {
   /// links.
   double failed_step_share = 0.5;
 
+  // Wishes and totals.
+
+  /// A catalogue's comparison of a sum is compiled if unfolding it looks at no more values.
+  std::size_t unfolded_values = 200'000;
+  /// Discounts' conditions are built into a circuit while that takes no more steps than this.
+  std::size_t marking_work = 1'000'000;
+  /// So many wishes that tie attributes together are met by splitting. More are built into the
+  /// circuit.
+  std::size_t split_ties = 3;
+  /// After so many steps, a walk under several limits looks for a better bound.
+  std::size_t walk_steps = 1'000;
+  /// A walk weighs so many of a node's options at a time.
+  std::size_t walk_batch = 128;
+  /// A question's wishes are split into at most so many cases.
+  std::size_t most_cases = 32;
+
   // The net and the kinds.
 
   /// Links times vectors of kinds: what a question with no choices may cost, beyond a net without
@@ -32,6 +48,8 @@ struct Thresholds {
   std::size_t net_links = 100'000;
   /// With a catalogue, the tests may also multiply its circuit's links by so much.
   double catalogue_growth = 2;
+  /// But never by more than so many, or a large model would be slow to open.
+  std::size_t most_growth = 400'000;
   /// An order of decisions is kept about this shallow, since compiling takes time for each level.
   std::size_t decision_depth = 256;
 
@@ -42,8 +60,10 @@ struct Thresholds {
   /// Products are drawn until twice the largest standard error is below this, or so many are drawn.
   double wanted_margin = 0.018;
   std::size_t most_draws = 200'000;
-  /// So many kinds put forward their likeliest products.
-  std::size_t proposing_kinds = 24;
+  /// So many vectors of kinds put forward their likeliest products, and the search for one product
+  /// may look at so many of those, besides a few for each product that is wanted.
+  std::size_t proposing_vectors = 12;
+  std::size_t least_traces = 16;
 };
 
 /// Only tests change them, and never while another thread works.
