@@ -2,7 +2,6 @@
 #include "catalogue/rules/linear_sum.hpp"
 
 #include <algorithm>
-#include <cassert>
 #include <cstdlib>
 #include <numeric>
 #include <utility>
@@ -28,6 +27,7 @@ void change_amounts(LinearSum& sum, const Change& change) {
     std::ranges::transform(amounts, amounts.begin(), change);
   }
   for (auto& [gate, amount] : sum.by_gate) amount = change(amount);
+  for (auto& [total, factor] : sum.by_total) factor = change(factor);
 }
 
 void scale(LinearSum& sum, Amount numerator, Amount denominator) {
@@ -54,6 +54,27 @@ void LinearSum::add(const LinearSum& other) {
     std::ranges::transform(own, amounts, own.begin(), plus);
   }
   for (const auto& [gate, amount] : other.by_gate) by_gate[gate] = plus(by_gate[gate], amount);
+  for (const auto& [total, factor] : other.by_total)
+    by_total[total] = plus(by_total[total], factor);
+}
+
+void LinearSum::add_when(GateId condition, const LinearSum& part, FormulaBuilder& gates) {
+  if (condition == FormulaBuilder::always) return add(part);
+  const auto add_term = [&](GateId gate, Amount amount) {
+    if (amount == 0) return;
+    Amount& own = by_gate[gates.all({condition, gate})];
+    own = plus(own, amount);
+  };
+  add_term(FormulaBuilder::always, part.constant);
+  for (const auto& [gate, amount] : part.by_gate) add_term(gate, amount);
+  for (const auto& [attribute, amounts] : part.by_value) {
+    std::map<Amount, std::vector<std::uint32_t>> values_with;
+    for (std::uint32_t value = 0; value < amounts.size(); ++value) {
+      if (amounts[value] != 0) values_with[amounts[value]].push_back(value);
+    }
+    for (auto& [amount, values] : values_with)
+      add_term(gates.test(attribute, std::move(values)), amount);
+  }
 }
 
 void LinearSum::subtract(LinearSum other) {
@@ -86,15 +107,13 @@ void LinearSum::check_size() const {
   for (const auto& [gate, amount] : by_gate) total = plus(total, magnitude(amount));
 }
 
-std::vector<LinearSum> upper_bounds(const LinearSum& sum, Relation relation) {
-  assert(relation != Relation::differs);
-  sum.check_size();
-  std::vector<LinearSum> bounds;
-  if (relation <= Relation::equal) bounds.push_back(sum);
-  if (relation >= Relation::equal) bounds.emplace_back(sum).negate();
-  // Amounts are whole numbers.
-  if (relation == Relation::less || relation == Relation::greater) ++bounds[0].constant;
-  return bounds;
+Amount with_percentage(Amount sum, Amount rate) {
+  if (rate == 0) return sum;
+  __extension__ using Wide = __int128;
+  const Wide unit = Wide(whole_rate) * cent;
+  const Wide total = floor_quotient<Wide>(Wide(sum) * (whole_rate + rate) + unit / 2, unit) * cent;
+  if (total > largest_sum || total < -largest_sum) refuse_size();
+  return static_cast<Amount>(total);
 }
 
 }  // namespace conet

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <string>
 #include <vector>
 
 #include "catalogue/rules/formula.hpp"
@@ -18,8 +19,12 @@ inline constexpr Amount largest_sum = Amount{1} << 60;
 
 /// The operations throw an Error where the result would be inexact or too large.
 struct LinearSum {
-  [[nodiscard]] bool is_constant() const { return by_value.empty() && by_gate.empty(); }
+  [[nodiscard]] bool is_constant() const {
+    return by_value.empty() && by_gate.empty() && by_total.empty();
+  }
   void add(const LinearSum& other);
+  /// Adds `part` for the products that pass `condition`.
+  void add_when(GateId condition, const LinearSum& part, FormulaBuilder& gates);
   void subtract(LinearSum other);
   void negate();
   /// One of the two must be constant.
@@ -34,11 +39,49 @@ struct LinearSum {
   std::map<AttributeId, std::vector<Amount>> by_value;
   /// What a gate adds when it holds.
   std::map<GateId, Amount> by_gate;
+  /// Only while a rule is parsed: the factor of each total that it names, by the total's position.
+  std::map<std::size_t, Amount> by_total;
 };
+
+struct Percentage {
+  GateId when;
+  /// In millionths of a percent. The rates that apply add up, to no less than -100%.
+  Amount rate;
+};
+
+/// A quantity of the options table, added up over a product.
+struct NamedSum {
+  std::string name;
+  /// Before any percentage.
+  LinearSum sum;
+  std::vector<Percentage> percentages;
+};
+
+inline constexpr Amount cent = Decimal::one / 100;
+inline constexpr Amount whole_rate = 100 * Decimal::one;
+
+/// Rounded once to a cent, with halves up, unless the rate is zero.
+Amount with_percentage(Amount sum, Amount rate);
+
+/// Rounds towards minus infinity. `divisor` is positive.
+template <typename Integer>
+constexpr Integer floor_quotient(Integer dividend, Integer divisor) {
+  return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
+}
 
 enum class Relation { less, at_most, equal, differs, at_least, greater };
 
-/// Sums that are all at most zero exactly when `sum` has the relation to zero. Not for `differs`.
-std::vector<LinearSum> upper_bounds(const LinearSum& sum, Relation relation);
+/// The gate for `sum` having the relation to zero, from gates for sums that are at most zero.
+template <typename AtMostZero>
+GateId relate_to_zero(LinearSum sum, Relation relation, FormulaBuilder& gates,
+                      const AtMostZero& at_most_zero) {
+  if (relation == Relation::at_most) return at_most_zero(sum);
+  if (relation == Relation::greater) return gates.negation(at_most_zero(sum));
+  const bool is_ordered = relation == Relation::less || relation == Relation::at_least;
+  const GateId at_most = is_ordered ? FormulaBuilder::always : at_most_zero(sum);
+  sum.negate();
+  const GateId both = gates.all({at_most, at_most_zero(sum)});
+  return relation == Relation::less || relation == Relation::differs ? gates.negation(both) : both;
+}
 
 }  // namespace conet

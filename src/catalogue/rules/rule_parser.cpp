@@ -212,6 +212,12 @@ GateId RuleParser::parse_rule() {
   return rule;
 }
 
+std::optional<GateId> RuleParser::parse_plain_rule() {
+  may_stand_ = true;
+  const GateId rule = parse_rule();
+  return is_standing_ ? std::nullopt : std::optional(rule);
+}
+
 std::vector<Conjunct> RuleParser::parse_conjuncts() {
   std::vector<Conjunct> conjuncts;
   if (conjunction(conjuncts, 0) && peek().kind == Kind::end) return conjuncts;
@@ -233,11 +239,8 @@ bool RuleParser::conjunction(std::vector<Conjunct>& conjuncts, std::size_t depth
       conjuncts.resize(before);
       next_ = start;
     }
-    budget_start_ = start;
     const GateId gate = factor(depth);
-    budget_start_.reset();
-    conjuncts.push_back({text_of(std::span(tokens_).subspan(start, next_ - start)), gate,
-                         std::exchange(budgets_, {})});
+    conjuncts.push_back({text_of(std::span(tokens_).subspan(start, next_ - start)), gate});
   } while (accept("and"));
   return true;
 }

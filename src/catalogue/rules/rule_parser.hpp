@@ -5,17 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "catalogue/rules/linear_sum.hpp"
+#include "catalogue/rules/conditions.hpp"
 #include "catalogue/rules/rule_tokens.hpp"
 #include "catalogue/rules/vocabulary.hpp"
 
 namespace conet {
-
-/// A quantity of the options table, added up over a product.
-struct NamedSum {
-  std::string name;
-  LinearSum sum;
-};
 
 /// The position of the total of that name, in any letter case.
 std::optional<std::size_t> find_total(std::span<const NamedSum> totals, std::string_view name);
@@ -31,8 +25,6 @@ struct Surcharge {
 struct Conjunct {
   std::string text;
   GateId gate = FormulaBuilder::always;
-  /// Each must be at most zero. A limit on a total stays a sum, since its gates would be many.
-  std::vector<LinearSum> budgets;
 };
 
 bool is_surcharge(const std::vector<Token>& statement);
@@ -46,13 +38,24 @@ class RuleParser {
   RuleParser(const std::vector<Token>& tokens, Source source, Vocabulary& vocabulary,
              FormulaBuilder& gates, std::span<const NamedSum> totals)
       : tokens_(tokens), source_(source), vocabulary_(vocabulary), gates_(gates), totals_(totals) {}
+  /// With these gates, no comparison is unfolded.
+  RuleParser(const std::vector<Token>& tokens, Source source, Vocabulary& vocabulary,
+             Conditions& gates, std::span<const NamedSum> totals)
+      : RuleParser(tokens, source, vocabulary, static_cast<FormulaBuilder&>(gates), totals) {
+    conditions_ = &gates;
+  }
 
   // Each of these takes the whole statement, and throws an Error that has no place in it.
   AttributeId parse_declaration();
   Surcharge parse_surcharge();
   GateId parse_rule();
+  /// Absent if the rule names a total, or has a sum that is too large to unfold.
+  std::optional<GateId> parse_plain_rule();
   std::vector<Conjunct> parse_conjuncts();
+  LinearSum parse_sum();
 
+  /// The positions of the totals that the statement names, with repeats.
+  [[nodiscard]] const std::vector<std::size_t>& named_totals() const { return named_totals_; }
   /// The line of the last token that was taken.
   [[nodiscard]] std::size_t line() const { return tokens_[next_ > 0 ? next_ - 1 : 0].line; }
 
@@ -97,6 +100,7 @@ class RuleParser {
   LinearSum operand(std::size_t depth);
   LinearSum product(std::size_t depth);
   LinearSum sum(std::size_t depth);
+  GateId at_most_zero(const LinearSum& sum);
   GateId comparison(std::size_t depth);
 
   const std::vector<Token>& tokens_;
@@ -105,10 +109,11 @@ class RuleParser {
   FormulaBuilder& gates_;
   std::span<const NamedSum> totals_;
   std::size_t next_ = 0;
-  bool has_total_ = false;
-  /// A comparison with a total that starts at this token goes into `budgets_`, and into no gate.
-  std::optional<std::size_t> budget_start_;
-  std::vector<LinearSum> budgets_;
+  Conditions* conditions_ = nullptr;
+  std::vector<std::size_t> named_totals_;
+  bool may_stand_ = false;
+  /// Whether a comparison has been passed over, so that the gates mean nothing.
+  bool is_standing_ = false;
 };
 
 }  // namespace conet

@@ -12,6 +12,7 @@
 #include "catalogue/rules/number_range.hpp"
 #include "catalogue/rules/rule_parser.hpp"
 #include "catalogue/rules/sum_encoding.hpp"
+#include "circuit/thresholds.hpp"
 
 namespace conet {
 namespace {
@@ -42,8 +43,8 @@ std::optional<LinearSum> RuleParser::named_operand() {
     if (peek().kind == Kind::word && parse_number(name)) break;
     if (const auto total = find_total(totals_, name)) {
       next_ += words;
-      has_total_ = true;
-      return totals_[*total].sum;
+      named_totals_.push_back(*total);
+      return LinearSum{.by_total = {{*total, Decimal::one}}};
     }
     if (const auto attribute = vocabulary_.find(name)) {
       next_ += words;
@@ -107,9 +108,25 @@ LinearSum RuleParser::sum(std::size_t depth) {
   return result;
 }
 
+LinearSum RuleParser::parse_sum() {
+  const LinearSum result = sum(0);
+  expect(Kind::end, "'+', '-', '*', '/' or the end of the amount");
+  return before_percentages(result, totals_);
+}
+
+GateId RuleParser::at_most_zero(const LinearSum& sum) {
+  if (conditions_ != nullptr) return conditions_->at_most_zero(sum, totals_);
+  if (!may_stand_)
+    return compare_with_zero(before_percentages(sum, totals_), Relation::at_most, gates_);
+  const std::optional<GateId> gate =
+      sum.by_total.empty() && !is_standing_
+          ? unfold_if_small(sum, thresholds().unfolded_values, gates_)
+          : std::nullopt;
+  if (!gate) is_standing_ = true;
+  return gate.value_or(FormulaBuilder::always);
+}
+
 GateId RuleParser::comparison(std::size_t depth) {
-  const bool may_be_budget = budget_start_ == next_;
-  has_total_ = false;
   LinearSum left = sum(depth);
   if (!peek().is_relation()) refuse("a comparison, such as '<='");
   std::vector<GateId> parts;
@@ -117,11 +134,8 @@ GateId RuleParser::comparison(std::size_t depth) {
     const Relation relation = relation_of(tokens_[next_++].kind);
     LinearSum right = sum(depth);
     left.subtract(right);
-    if (may_be_budget && has_total_ && relation != Relation::differs) {
-      for (LinearSum& bound : upper_bounds(left, relation)) budgets_.push_back(std::move(bound));
-    } else {
-      parts.push_back(compare_with_zero(left, relation, gates_));
-    }
+    parts.push_back(relate_to_zero(std::move(left), relation, gates_,
+                                   [&](const LinearSum& excess) { return at_most_zero(excess); }));
     left = std::move(right);
   }
   return gates_.all(std::move(parts));

@@ -68,8 +68,11 @@ struct Inequality {
 
 class SumDiagram {
  public:
-  explicit SumDiagram(const std::vector<Term>& terms)
-      : terms_(terms), most_from_(terms.size() + 1), known_(terms.size()) {
+  SumDiagram(const std::vector<Term>& terms, std::size_t most_values)
+      : terms_(terms),
+        most_values_(most_values),
+        most_from_(terms.size() + 1),
+        known_(terms.size()) {
     for (std::size_t level = terms.size(); level-- > 0;) {
       most_from_[level] = most_from_[level + 1] + terms[level].amounts.back();
     }
@@ -98,7 +101,6 @@ class SumDiagram {
   // Past these, the gates would take more than some tens of megabytes, or the recursion too much
   // of a thread's stack.
   static constexpr std::size_t most_runs = 100'000;
-  static constexpr std::size_t most_values = 4'000'000;
   static constexpr std::size_t most_terms = 1'000;
   static constexpr Amount unbounded = 3 * largest_sum;
 
@@ -114,7 +116,7 @@ class SumDiagram {
     std::size_t child;
   };
 
-  [[nodiscard]] bool is_too_large() const { return runs_ > most_runs || values_ > most_values; }
+  [[nodiscard]] bool is_too_large() const { return runs_ > most_runs || values_ > most_values_; }
 
   Interval node_for(std::size_t level, Amount limit) {
     if (limit < 0 || is_too_large()) return {-unbounded, -1, 1};
@@ -141,6 +143,7 @@ class SumDiagram {
   }
 
   const std::vector<Term>& terms_;
+  std::size_t most_values_;
   /// The most that the terms from each level on can add.
   std::vector<Amount> most_from_;
   /// By level, and by the interval's end.
@@ -207,18 +210,21 @@ std::vector<GateId> counts_of(std::span<const GateId> inputs, std::size_t most,
 
 }  // namespace
 
+std::optional<GateId> unfold_if_small(const LinearSum& sum, std::size_t most_values,
+                                      FormulaBuilder& gates) {
+  sum.check_size();
+  const Inequality inequality(sum);
+  if (inequality.limit < 0) return FormulaBuilder::never;
+  return SumDiagram(inequality.terms, most_values).encode(inequality.limit, gates);
+}
+
 GateId compare_with_zero(const LinearSum& sum, Relation relation, FormulaBuilder& gates) {
-  if (relation == Relation::differs) {
-    return gates.negation(compare_with_zero(sum, Relation::equal, gates));
-  }
-  std::vector<GateId> parts;
-  for (const LinearSum& bound : upper_bounds(sum, relation)) {
-    const Inequality inequality(bound);
-    if (inequality.limit < 0) return FormulaBuilder::never;
-    const auto gate = SumDiagram(inequality.terms).encode(inequality.limit, gates);
-    parts.push_back(gate ? *gate : encode_with_adders(inequality, gates));
-  }
-  return gates.all(std::move(parts));
+  // More would take tens of megabytes.
+  constexpr std::size_t most_values = 4'000'000;
+  return relate_to_zero(sum, relation, gates, [&](const LinearSum& excess) {
+    const std::optional<GateId> gate = unfold_if_small(excess, most_values, gates);
+    return gate ? *gate : encode_with_adders(Inequality(excess), gates);
+  });
 }
 
 GateId at_least(std::size_t count, std::span<const GateId> inputs, FormulaBuilder& gates) {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "catalogue/rules/linear_sum.hpp"
+#include "catalogue/rules/conditions.hpp"
 #include "conet/feasibility.hpp"
 
 namespace conet {
@@ -43,7 +43,7 @@ struct WishTerms {
   /// For a product that has all the attributes that the sum depends on.
   [[nodiscard]] Amount value_of(const LinearSum& sum, RowView product) const;
 
-  FormulaBuilder gates;
+  Conditions gates;
   std::deque<Measure> measures;
   std::map<std::pair<std::size_t, Amount>, GateId> budget_gates;
 };

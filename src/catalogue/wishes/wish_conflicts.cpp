@@ -57,7 +57,8 @@ class Members {
   }
 
   bool fit(const Positions& members) {
-    return solver_.find(solver_.demands_of(wishes_, members), row(members));
+    return solver_.find(wishes_.empty() ? solver_.in_force : solver_.demands_of(wishes_, members),
+                        row(members));
   }
 
   /// A minimal conflict among the candidates, with the latest members that one can have.
@@ -134,6 +135,13 @@ bool can_cite(const Demands& demands, const WishSolver& solver) {
 }
 
 }  // namespace
+
+std::vector<Positions> WishSolver::smallest_repairs(std::span<const Choice> droppable,
+                                                    std::span<const Choice> kept,
+                                                    std::size_t limit) {
+  Members members(*this, {}, droppable, kept);
+  return members.smallest_repairs(members.all(), {}, limit);
+}
 
 std::optional<Clash> Wishlist::conflict(std::span<const Choice> choices,
                                         std::span<const Choice> given) {

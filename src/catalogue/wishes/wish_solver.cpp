@@ -12,6 +12,7 @@
 
 #include "base/sorting.hpp"
 #include "catalogue/options/options_table.hpp"
+#include "catalogue/rules/sum_encoding.hpp"
 
 namespace conet {
 namespace {
@@ -73,6 +74,7 @@ std::vector<bool> WishSolver::passing_values(GateId gate, AttributeId attribute)
 std::pair<std::size_t, Amount> WishSolver::measure_for(const LinearSum& sum) {
   LinearSum plain{.constant = sum.constant, .by_value = sum.by_value};
   for (const auto& [gate, amount] : sum.by_gate) {
+    if (amount == 0) continue;
     const std::vector<AttributeId> scope = terms_.gates.formula().scope(gate);
     if (gate == FormulaBuilder::always) plain.constant += amount;
     if (scope.size() > 1 && amount != 0) plain.by_gate[gate] = amount;
@@ -95,9 +97,36 @@ std::pair<std::size_t, Amount> WishSolver::measure_for(const LinearSum& sum) {
   return {measure, constant};
 }
 
-Wish WishSolver::wish_for(const Conjunct& conjunct) {
+GateId WishSolver::unfolded(GateId root) {
+  return terms_.gates.substitute(root, [&](GateId id) {
+    const Conditions::Comparison* made = terms_.gates.comparison(id);
+    if (made == nullptr) return id;
+    LinearSum excess = terms_.gates.sums()[made->sum];
+    excess.constant = -made->most;
+    return compare_with_zero(excess, Relation::at_most, terms_.gates);
+  });
+}
+
+Wish WishSolver::wish_for(Conjunct conjunct) {
   Wish wish;
-  for (const LinearSum& excess : conjunct.budgets) {
+  std::vector<LinearSum> budgets;
+  for (const bool is_negated : {false, true}) {
+    const auto* made =
+        terms_.gates.comparison(is_negated ? terms_.gates.negation(conjunct.gate) : conjunct.gate);
+    if (made == nullptr) continue;
+    LinearSum& excess = budgets.emplace_back(terms_.gates.sums()[made->sum]);
+    excess.constant = -made->most - (is_negated ? 1 : 0);
+    if (is_negated) excess.negate();
+    for (const NamedSum& total : totals_) {
+      const auto multiple = terms_.gates.multiple_of(total.sum);
+      if (multiple.sum != made->sum) continue;
+      excess.multiply({.constant = std::abs(multiple.factor) * Decimal::one});
+      break;
+    }
+    conjunct.gate = FormulaBuilder::always;
+  }
+  conjunct.gate = unfolded(conjunct.gate);
+  for (const LinearSum& excess : budgets) {
     const auto [measure, constant] = measure_for(excess);
     // Down to a value that the measure can have, which spares proving that none lies in between.
     const Amount step = terms_.measures[measure].step;

@@ -38,7 +38,8 @@ class WishSolver final : public Reasoner {
   /// Whether so many different wishes have passed through that a new solver should take over.
   [[nodiscard]] bool is_too_large() const;
 
-  Wish wish_for(const Conjunct& conjunct);
+  Wish wish_for(Conjunct conjunct);
+  GateId unfolded(GateId root);
   /// Of the wishes at these positions. Positions past the last wish are passed over.
   [[nodiscard]] Demands demands_of(std::span<const Wish> wishes,
                                    std::span<const std::size_t> positions) const;
@@ -47,6 +48,15 @@ class WishSolver final : public Reasoner {
   [[nodiscard]] std::vector<AttributeId> scope_of(const Demands& demands) const;
   /// Its roots hold exactly when the demands in force are met.
   Formula formula_in_force();
+  Formula formula() { return formula_in_force(); }
+  [[nodiscard]] std::vector<AttributeId> scope() const { return scope_of(in_force); }
+  [[nodiscard]] bool compares_sums() const { return !in_force.budgets.empty(); }
+  std::vector<Positions> smallest_repairs(std::span<const Choice> droppable,
+                                          std::span<const Choice> kept, std::size_t limit);
+  std::vector<Citation> standing_against(std::span<const Choice> /*choices*/,
+                                         std::optional<Choice> /*denied*/) {
+    return {};
+  }
 
   /// The products are written to product().
   bool find(const Demands& demands, RowView choices, RowView hint = {});
@@ -97,5 +107,10 @@ class WishSolver final : public Reasoner {
 /// From now on, a product counts as buildable only if it meets the demands that are in force too.
 /// Null drops them.
 void set_wishes(Feasibility& feasibility, std::shared_ptr<WishSolver> wishes);
+WishSolver* wishes_of(const Feasibility& feasibility);
+const Catalogue& catalogue_of(const Feasibility& feasibility);
+inline std::shared_ptr<WishSolver> standing_solver(const Catalogue& /*catalogue*/) {
+  return nullptr;
+}
 
 }  // namespace conet
