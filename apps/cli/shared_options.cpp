@@ -52,7 +52,7 @@ void HistoryArguments::declare(Command& command) {
   command.option("--count", "COLUMN", &options_.count, "The column of quantities");
   command.option("--date", "COLUMN", &options_.date, "When each order was placed");
   command
-      .option("--date-order", "", &options_.date_order,
+      .option("--date-order", "", &options_.csv.date_order,
               "Whether 01/02/2024 has the day or the month first (default: detected)")
       .one_of({"dmy", "mdy"});
   command.option("--unknown", "TEXT", &options_.unknown,
@@ -83,7 +83,7 @@ void HistoryArguments::declare_for_learning(Command& command) {
               "Whether --count counts separate orders, or units of one order (default: detected)")
       .one_of({"orders", "units"});
   command
-      .option("--decimal", "", &options_.decimal,
+      .option("--decimal", "", &options_.csv.decimal,
               "The decimal mark of numbers such as 1.200 (default: detected)")
       .one_of({"point", "comma"});
   declare(command);
@@ -92,6 +92,8 @@ void HistoryArguments::declare_for_learning(Command& command) {
 HistoryOptions HistoryArguments::options(Console& console) const {
   HistoryOptions result = options_;
   result.csv = csv_.options(console);
+  result.csv.decimal = options_.csv.decimal;
+  result.csv.date_order = options_.csv.date_order;
   return result;
 }
 

@@ -30,6 +30,13 @@ struct CsvOptions {
   std::vector<std::string> expected_names;
   /// The sheet of a workbook; when empty, the only one that holds a table.
   std::string sheet;
+  /// "point" or "comma", for numbers such as 1.200. Found from the column when empty.
+  std::string decimal;
+  /// "dmy", "mdy" or "ymd", for dates such as 01/02/03. Found from the column when empty.
+  std::string date_order;
+  /// Whether these options were given for tables of several kinds. The separator and the sheet then
+  /// hold only for the files that have them, and `expected_names` win over the header's line.
+  bool is_shared = false;
 };
 
 /// Consecutive rows of UTF-8 cells, each row as wide as the header.
@@ -39,6 +46,11 @@ struct CsvChunk {
     const std::size_t index = first_cells[row] + column;
     return {text.data() + starts[index], starts[index + 1] - starts[index]};
   }
+  /// Whether the cell is a number in its workbook. It then has a decimal point in any country, and
+  /// no thousands separators.
+  [[nodiscard]] bool is_number(std::size_t row, std::size_t column) const {
+    return row < numbers.size() && column < numbers[row].size() && numbers[row][column];
+  }
 
   std::string text;
   /// Where each cell starts in `text`.
@@ -47,6 +59,8 @@ struct CsvChunk {
   std::vector<std::uint32_t> first_cells;
   /// The line of the file on which each row starts.
   std::vector<std::uint64_t> lines;
+  /// By row and column. Empty for a text file.
+  std::vector<std::vector<bool>> numbers;
 };
 
 /// Passes over titles, repeats of the header, totals and blank rows, and notes them at the end.
@@ -59,8 +73,6 @@ class CsvReader {
   [[nodiscard]] const std::vector<std::string>& header() const;
   [[nodiscard]] std::uint64_t header_line() const;
   [[nodiscard]] std::string name() const;
-  /// Whether the table is a workbook's, whose numbers come with a decimal point in any country.
-  [[nodiscard]] bool is_workbook() const;
   /// Replaces `chunk` with the next rows; false at the end. Cells are as written: clean_cell()
   /// trims them.
   bool read(CsvChunk& chunk, std::size_t max_rows = SIZE_MAX);

@@ -5,6 +5,7 @@
 //   const History history = read_history(source, {.date = "ordered", .context = {"market"}});
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <span>
@@ -19,6 +20,9 @@
 
 namespace conet {
 
+/// An attribute, an earlier name of one of its values, and that value's name now.
+using Renaming = std::array<std::string, 3>;
+
 /// What a model remembers of its history: how the table was laid out, and what it covered. The
 /// schema has the contexts, numbers and lists.
 struct HistorySummary {
@@ -26,7 +30,7 @@ struct HistorySummary {
   std::string count;
   std::string date;
   std::string customer;
-  /// "dmy" or "mdy" if the dates were written as 31/01/2024 or 01/31/2024, and otherwise empty.
+  /// "dmy", "mdy" or "ymd" if the dates were written as 31/01/24 or the like; otherwise empty.
   std::string date_order;
   /// The texts of unrecorded cells. One of them may be the empty text.
   std::vector<std::string> unknown;
@@ -42,6 +46,16 @@ struct HistorySummary {
   /// 0 for a model that was not learnt from a history.
   std::uint64_t orders = 0;
 
+  /// As in HistoryOptions, so that the next run reads its orders alike.
+  std::string count_as;
+  std::string rows;
+  std::vector<std::string> ignore;
+  std::vector<std::string> keep;
+  std::vector<std::string> context;
+  std::vector<std::string> numeric;
+  std::vector<std::string> multi;
+  std::vector<Renaming> renamed;
+
   bool operator==(const HistorySummary&) const = default;
 };
 
@@ -52,9 +66,12 @@ struct Declarations {
   std::vector<Attribute> attributes;
   /// A feature model's tree: each feature's name, with its parent's. A root's parent is empty.
   std::vector<std::pair<std::string, std::string>> features;
+  /// Orders that have an earlier name count for the value.
+  std::vector<Renaming> renamed;
 };
 
-/// Columns are named as in the header. A role that is not given is found where it is obvious.
+/// Columns are named as in the header. A role that is not given is found where it is certain, and
+/// one Error lists the columns that are in doubt.
 struct HistoryOptions {
   CsvOptions csv;
   /// The column of quantities, if any.
@@ -69,8 +86,6 @@ struct HistoryOptions {
   /// the rows when empty.
   std::string count_as;
   std::string date;
-  /// "dmy" or "mdy", for dates such as 01/02/2024. Found from the dates when empty.
-  std::string date_order;
   std::vector<std::string> context;
   std::string customer;
   std::vector<std::string> numeric;
@@ -81,16 +96,32 @@ struct HistoryOptions {
   /// for one with a row for each order and selected feature.
   std::vector<std::string> long_form;
 
-  /// "point" or "comma", for numbers such as 1.200. Found from the numbers when empty.
-  std::string decimal;
   /// "orders" or "skip", for rows whose cells are all empty. Found from the other rows when empty.
   std::string blank_rows;
 
-  /// For learning.
   Declarations declared;
-  /// For observations: the model's roles, which hold where the table has their columns and the
-  /// options above are silent.
+  /// A model's roles, which hold where the table has their columns and the options above are
+  /// silent.
   HistorySummary remembered;
+
+  /// Only the rows that meet this rule are orders: "status != cancelled".
+  std::string rows;
+  /// If there are any, a column that neither stands here nor has a role above is an Error.
+  std::vector<std::string> columns;
+  /// Settles each doubt in the way that stores least, in place of the Error.
+  bool settles_doubts = false;
+};
+
+/// What became of one column of a history.
+struct ColumnSummary {
+  std::string name;
+  /// The option that gives it this role, such as "numeric" or "ignore". Empty for a plain option.
+  std::string option;
+  /// Why, and what else it might be.
+  std::string remark;
+  /// A few of its commonest values. None for a column of people.
+  std::vector<std::string> values;
+  bool is_in_doubt = false;
 };
 
 struct History {
@@ -104,6 +135,7 @@ struct History {
   std::vector<std::string> roles;
   /// The columns that were left out without being asked.
   std::vector<std::string> left_out;
+  std::vector<ColumnSummary> columns;
 };
 
 /// A source may be text, gzip, zstd, zip or xlsx.
@@ -120,7 +152,7 @@ enum class ColumnKind {
   numbers,
   /// Written as 2024-01-31, perhaps with a time behind.
   dates,
-  /// Items joined by "; ".
+  /// Items joined by "; ". A semicolon within an item has a backslash before it.
   lists
 };
 
@@ -155,7 +187,7 @@ History read_history(std::span<const HistoryInput> inputs, const HistoryOptions&
 /// Orders in a model's own terms, in the file's order and not merged.
 struct Observations {
   /// open_value stands where the cell is unrecorded, or the schema lacks its value. A weight is the
-  /// row's quantity, and `days` is filled if there is a column of dates.
+  /// number of orders that the row stands for, and `days` is filled if there is a column of dates.
   Table table;
   /// Each row's line in the file, or its position in the frame.
   std::vector<std::uint64_t> lines;

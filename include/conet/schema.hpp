@@ -38,6 +38,8 @@ struct Attribute {
   std::string list;
   /// The type that its column had in a data frame, such as "int" or "date". Empty for text.
   std::string type;
+  /// For a number, the unit that its history wrote beside it, such as "cm".
+  std::string unit;
   bool operator==(const Attribute&) const = default;
 };
 

@@ -203,8 +203,12 @@ void bind_orders(nb::module_& module) {
       .def_rw("ignore", &Orders::ignore)
       .def_rw("keep", &Orders::keep)
       .def_rw("date", &Orders::date)
-      .def_rw("date_order", &Orders::date_order)
-      .def_rw("decimal", &Orders::decimal)
+      .def_prop_rw(
+          "date_order", [](const Orders& self) { return self.csv.date_order; },
+          [](Orders& self, const std::string& text) { self.csv.date_order = text; })
+      .def_prop_rw(
+          "decimal", [](const Orders& self) { return self.csv.decimal; },
+          [](Orders& self, const std::string& text) { self.csv.decimal = text; })
       .def_rw("blank_rows", &Orders::blank_rows)
       .def_rw("context", &Orders::context)
       .def_rw("customer", &Orders::customer)

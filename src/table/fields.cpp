@@ -2,7 +2,6 @@
 #include "table/fields.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <utility>
 
@@ -69,28 +68,6 @@ void check_other_columns(const std::vector<std::string>& others, const std::vect
   }
 }
 
-std::string plain_number(const Schema& schema, AttributeId attribute, const std::string& cell) {
-  const reading::NumberReadings readings = reading::read_number(cell);
-  const std::span<const ValueId> rising = schema.rising(attribute);
-  if (!readings.is_number() || rising.empty()) return cell;
-  const auto number_of = [&](ValueId value) { return schema.number(attribute, value).value_or(0); };
-  const double point = readings.with_point.value_or(readings.with_comma.value_or(0));
-  const double comma = readings.with_comma.value_or(point);
-  const bool is_whole = point != comma && std::ranges::all_of(rising, [&](ValueId value) {
-                          return number_of(value) == std::floor(number_of(value));
-                        });
-  const auto fits = [&](double number) {
-    return number >= number_of(rising.front()) && number <= number_of(rising.back()) &&
-           (!is_whole || number == std::floor(number));
-  };
-  // 1.200 is taken as conet itself would write it, but 1,200 has no such claim.
-  if (point != comma && fits(point) && fits(comma) && cell.find(',') != std::string::npos) {
-    fail("{} may be {} or {}; write it so", quote(cell), reading::number_text(comma),
-         reading::number_text(point));
-  }
-  return reading::number_text(fits(comma) && !fits(point) ? comma : point);
-}
-
 std::string plain_list(const Schema& schema, const Field& field, const std::string& cell) {
   if (schema.find(field.name + "/" + cell)) return cell;
   const std::vector<std::string> items =
@@ -144,7 +121,7 @@ std::string plain_cell(const Schema& schema, const Field& field, std::string_vie
   if (cleaned.empty()) return cleaned;
   if (field.is_list) return plain_list(schema, field, cleaned);
   const bool is_number = schema.attributes()[attribute].kind == AttributeKind::number;
-  if (is_number) return plain_number(schema, attribute, cleaned);
+  if (is_number) return reading::plain_number(schema, attribute, cleaned);
   const std::string_view bare = reading::without_full_stop(cleaned);
   return !schema.find(attribute, cleaned) && schema.find(attribute, bare) ? std::string(bare)
                                                                           : cleaned;

@@ -48,9 +48,9 @@ TEST(Dates, EveryDayIsReadAsItIsWritten) {
 TEST(Dates, TheOrderOfDayAndMonthIsNeverGuessed) {
   const std::string csv = "paint,when\nred,01/02/1970\n";
   EXPECT_THAT([&] { read(csv, {.date = "when"}); }, fails_with("--date-order"));
-  EXPECT_EQ(read(csv, {.date = "when", .date_order = "mdy"}), "paint=red @1 x1; ");
+  EXPECT_EQ(read(csv, {.csv = {.date_order = "mdy"}, .date = "when"}), "paint=red @1 x1; ");
   EXPECT_THAT([&] { read(csv + "red,13/01/1970\nred,01/13/1970\n", {.date = "when"}); },
-              fails_with("has the day first"));
+              fails_with("in the order of the dates before it"));
   EXPECT_THAT(history_from_text(csv).notes, ElementsAre(HasSubstr("--date-order")));
   const History history = history_from_text(csv + "red,13/01/1970\n");
   EXPECT_EQ(spelled(history.table), "paint=red @12 x1; paint=red @31 x1; ");
@@ -75,7 +75,7 @@ TEST(Customers, CountForLessThanTwoOrdersAndAreNotStored) {
 }
 
 std::vector<std::string> numbers_in(const std::string& cells, const std::string& decimal = {}) {
-  const HistoryOptions options{.csv = {.delimiter = '|'}, .numeric = {"w"}, .decimal = decimal};
+  const HistoryOptions options{.csv = {.delimiter = '|', .decimal = decimal}, .numeric = {"w"}};
   return history_from_text("w\n" + cells, options).table.schema->attributes()[0].values;
 }
 
@@ -126,7 +126,7 @@ TEST(Numbers, MeasurementsAreToldFromCodes) {
 }
 
 TEST(Numbers, InTestsAndQueriesFollowTheModel) {
-  const History history = history_from_text("w\n600\n1100\n1200\n", {.numeric = {"w"}});
+  const History history = history_from_text("w\n600 mm\n1100\n1200\n", {.numeric = {"w"}});
   EXPECT_EQ(spelled(observed_with(history, "w;x\n641;\n1.190;\n1,190 mm;\n5;\n").table),
             "w=600 x1; w=1100 x1; w=1100 x1; w=? x1; ");
   const SchemaPtr wide = history_from_text("w\n0.5\n2000\n", {.numeric = {"w"}}).table.schema;

@@ -83,6 +83,7 @@ Attribute read_attribute(const Json& entry) {
     if (const Json* list = find_member(entry, "list")) attribute.list = as_text(*list, "\"list\"");
     if (const Json* type = find_member(entry, "type"))
       attribute.type = as_string(*type, "\"type\"");
+    if (const Json* unit = find_member(entry, "unit")) attribute.unit = as_text(*unit, "\"unit\"");
     check_kind(attribute);
   };
   at_place([&] { return quote(attribute.name); }, read_rest);
@@ -241,12 +242,14 @@ Json attribute_json(const Attribute& attribute) {
   }
   if (!attribute.list.empty()) entry["list"] = attribute.list;
   if (!attribute.type.empty()) entry["type"] = attribute.type;
+  if (!attribute.unit.empty()) entry["unit"] = attribute.unit;
   entry["values"] = attribute.values;
   return entry;
 }
 
 void allow_attribute_keys(const Json& entry, std::initializer_list<std::string_view> more) {
-  std::vector<std::string> keys{"name", "kind", "role", "list", "type", "values", "comment"};
+  std::vector<std::string> keys{"name", "kind", "role",   "list",
+                                "type", "unit", "values", "comment"};
   keys.insert(keys.end(), more.begin(), more.end());
   for (const auto& [key, value] : as_object(entry, "it").get_ref<const Json::object_t&>()) {
     if (std::ranges::find(keys, key) == keys.end()) {

@@ -37,10 +37,16 @@ std::string_view without_full_stop(std::string_view cell) {
   return cell.substr(0, cell.size() - (has_one ? 1 : 0));
 }
 
+bool is_spreadsheet_error(std::string_view cell) {
+  if (cell.size() < 3 || cell[0] != '#') return false;
+  const bool is_capitals = cell.find_first_of(" abcdefghijklmnopqrstuvwxyz") == std::string::npos;
+  return is_among(cell, " #N/A #NV #N/D #N/B ") ||
+         (is_capitals && is_letter(cell[1]) && (cell.back() == '!' || cell.back() == '?'));
+}
+
 bool says_missing(std::string_view cell) {
   return cell.size() <= 7 && !is_digit(cell.front()) &&
-         is_among(spelling_key(cell),
-                  " nan na n/a <na> null \\n ? unknown #n/a #nv #value! #div/0! #ref! #num! ");
+         is_among(spelling_key(cell), " nan na n/a <na> null \\n ? unknown ");
 }
 
 bool says_yes(std::string_view cell) {

@@ -26,7 +26,9 @@ bool has_word(std::string_view text, std::string_view vocabulary);
 /// "van" for "van.". Dots alone, as in "...", stay.
 std::string_view without_full_stop(std::string_view cell);
 
-/// "NaN", "#N/A" or "NULL": what programs write for a number that they do not have.
+/// "#N/A", "#REF!" or "#WERT!"
+bool is_spreadsheet_error(std::string_view cell);
+/// "NaN" or "NULL": what programs write for a number that they do not have.
 bool says_missing(std::string_view cell);
 /// "yes", "x" or "TRUE"
 bool says_yes(std::string_view cell);

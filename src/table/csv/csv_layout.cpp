@@ -47,12 +47,13 @@ class HeaderFinder {
     }
   }
 
-  [[nodiscard]] std::size_t find(std::size_t position,
-                                 const std::vector<std::string>& names) const {
+  /// Of the rows from `position` on, the one with most of the names, if any has one.
+  [[nodiscard]] std::optional<std::size_t> find_names(std::size_t position,
+                                                      const std::vector<std::string>& names) const {
     std::set<std::string> expected;
     for (const std::string& name : names) expected.insert(spelling_key(name));
     std::size_t most = 0;
-    std::size_t best = position;
+    std::optional<std::size_t> best;
     for (std::size_t next = position; next < filled_.size() && !expected.empty(); ++next) {
       const std::size_t record = filled_[next];
       // A value may be spelt like a name, so only a row that titles alone precede can win.
@@ -63,8 +64,12 @@ class HeaderFinder {
       }
       if (found > most) std::tie(most, best) = std::pair(found, next);
     }
-    while (most == 0 && best + 1 < filled_.size() && is_title(best)) ++best;
     return best;
+  }
+
+  [[nodiscard]] std::size_t skip_titles(std::size_t position) const {
+    while (position + 1 < filled_.size() && is_title(position)) ++position;
+    return position;
   }
 
  private:
@@ -136,13 +141,19 @@ CsvLayout detect_layout(std::string_view start, bool is_whole_file, const CsvOpt
   const char named = options.delimiter != 0 ? options.delimiter : declared.value_or(0);
   const FileStart file{start, is_whole_file, sampled_records};
   CsvSample sample = named != 0 ? CsvSample(file, named) : choose_separator(file);
-  std::size_t position = declared ? 1 : 0;
-  if (options.header_line == 0) {
-    position = HeaderFinder(sample).find(position, options.expected_names);
-  }
+  if (options.is_shared && !sample.is_table()) sample = choose_separator(file);
+  const std::size_t first = declared ? 1 : 0;
+  std::size_t position = first;
   while (position < sample.filled.size() &&
          sample.records.lines[sample.filled[position]] < options.header_line) {
     ++position;
+  }
+  const HeaderFinder finder(sample);
+  if (options.header_line == 0) {
+    const std::optional<std::size_t> found = finder.find_names(first, options.expected_names);
+    position = found ? *found : finder.skip_titles(first);
+  } else if (options.is_shared && finder.find_names(position, options.expected_names) != position) {
+    position = finder.find_names(first, options.expected_names).value_or(position);
   }
   const std::size_t header =
       position < sample.filled.size() ? sample.filled[position] : sample.records.rows();

@@ -22,7 +22,7 @@ class CsvReader::Parser {
   Parser(Source& source, const CsvOptions& options)
       : name(source.name()),
         unpacked(source, options),
-        decoder_(unpacked, unpacked.is_workbook() ? "UTF-8" : options.encoding, options.on_note),
+        decoder_(unpacked, unpacked.sheet ? "UTF-8" : options.encoding, options.on_note),
         on_note_(options.on_note) {
     // Enough for several rows even of a very wide table.
     constexpr std::size_t sample_bytes = std::size_t{1} << 20;
@@ -32,7 +32,7 @@ class CsvReader::Parser {
       start += blocks.emplace_back(block);
     }
     CsvOptions known = options;
-    if (unpacked.is_workbook()) known.delimiter = ',';
+    if (unpacked.sheet) known.delimiter = ',';
     const CsvLayout layout =
         at_place([&] { return name; },
                  [&] { return detect_layout(start, start.size() < sample_bytes, known); });
@@ -54,6 +54,7 @@ class CsvReader::Parser {
   bool read(CsvChunk& chunk, std::size_t max_rows) {
     chunk.first_cells.clear();
     chunk.lines.clear();
+    chunk.numbers.clear();
     while (chunk.rows() == 0) {
       if (!has_record()) {
         if (!std::exchange(has_noted_, true)) {
@@ -66,6 +67,7 @@ class CsvReader::Parser {
         if (!at_line([&] { return filter->accepts(records_, next_, is_last); })) continue;
         chunk.first_cells.push_back(records_.first_cells[next_]);
         chunk.lines.push_back(records_.lines[next_]);
+        if (unpacked.sheet) chunk.numbers.push_back(unpacked.sheet->numbers[chunk.lines.back()]);
       }
     }
     if (next_ == records_.rows()) {
@@ -159,10 +161,6 @@ std::uint64_t CsvReader::header_line() const {
 
 std::string CsvReader::name() const {
   return parser_->name;
-}
-
-bool CsvReader::is_workbook() const {
-  return parser_->unpacked.is_workbook();
 }
 
 bool CsvReader::read(CsvChunk& chunk, std::size_t max_rows) {

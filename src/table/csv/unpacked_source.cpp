@@ -8,17 +8,16 @@
 
 #include <algorithm>
 #include <array>
+#include <clocale>
 #include <optional>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "table/csv/workbook.hpp"
 
 namespace conet {
 namespace {
 
 constexpr std::string_view gzip_start = "\x1F\x8B\x08";
-constexpr std::string_view zstd_start = "\x28\xB5\x2F\xFD";
 constexpr std::string_view zip_start = "PK\x03\x04";
 
 /// A small file must not unpack without end. Real exports shrink 5 to 50 times.
@@ -27,6 +26,12 @@ constexpr std::uint64_t most_growth = 200;
 /// These two are held in memory whole.
 constexpr std::size_t zip_bytes = std::size_t{1} << 30;
 constexpr std::size_t workbook_part_bytes = std::size_t{512} << 20;
+
+/// pzstd starts with a frame that is to be skipped.
+bool is_zstd(std::string_view start) {
+  return start.starts_with("\x28\xB5\x2F\xFD") ||
+         (start.size() >= 4 && (start[0] & 0xF0) == 0x50 && start.substr(1, 3) == "\x2A\x4D\x18");
+}
 
 void check_growth(const std::string& name, std::uint64_t packed, std::uint64_t unpacked) {
   if (unpacked > always_unpacked_bytes + most_growth * packed) {
@@ -57,6 +62,12 @@ class GzipSource final : public Source {
       }
       if (status_ == Z_STREAM_END) {
         if (stream_.avail_in == 0) break;
+        // Tapes and some transfers fill their last block with zeros.
+        if (*stream_.next_in == 0) {
+          ++stream_.next_in;
+          --stream_.avail_in;
+          continue;
+        }
         // Files that were joined end to end are one file.
         inflateReset(&stream_);
       }
@@ -93,11 +104,15 @@ class ArchiveSource final : public Source {
   /// Its path, or nothing at the end.
   std::optional<std::string> next_entry() {
     archive_entry* entry = nullptr;
+    // libarchive spells names in the thread's locale, and that of a program is ASCII.
+    static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    const locale_t own = uselocale(utf8);
     const int status = archive_read_next_header(archive_.get(), &entry);
+    const char* path = entry != nullptr ? archive_entry_pathname(entry) : nullptr;
+    uselocale(own);
     if (status == ARCHIVE_EOF) return std::nullopt;
     // A warning is about a name that the locale cannot spell.
     if (status != ARCHIVE_WARN) check(status);
-    const char* path = archive_entry_pathname(entry);
     return path != nullptr ? path : "?";
   }
 
@@ -160,8 +175,7 @@ std::vector<std::string> files_in(std::string_view zip, const std::string& name)
 }  // namespace
 
 bool is_packed(std::string_view start) {
-  return start.starts_with(gzip_start) || start.starts_with(zstd_start) ||
-         start.starts_with(zip_start);
+  return start.starts_with(gzip_start) || is_zstd(start) || start.starts_with(zip_start);
 }
 
 /// A file whose first bytes can be looked at before it is read.
@@ -199,7 +213,7 @@ UnpackedSource::UnpackedSource(Source& file, const CsvOptions& options)
     fail("{} is an old or encrypted Excel file; save it as xlsx or CSV", file.name());
   }
   if (start.starts_with(gzip_start)) unpacked_ = std::make_unique<GzipSource>(*packed_);
-  if (start.starts_with(zstd_start)) unpacked_ = std::make_unique<ArchiveSource>(*packed_);
+  if (is_zstd(start)) unpacked_ = std::make_unique<ArchiveSource>(*packed_);
   if (start.starts_with(zip_start)) open_zip(options);
 }
 
@@ -208,14 +222,14 @@ UnpackedSource::~UnpackedSource() = default;
 void UnpackedSource::open_zip(const CsvOptions& options) {
   bytes_ = read_all(*packed_, zip_bytes);
   const std::vector<std::string> paths = files_in(bytes_, name());
-  is_workbook_ = std::ranges::count(paths, workbook_path) > 0;
-  if (is_workbook_) {
+  if (std::ranges::any_of(paths, [](const auto& path) { return path.ends_with(".rels"); }) ||
+      std::ranges::count(paths, "xl/workbook.xml") > 0) {
     const auto read_part = [&](const std::string& path) {
       ArchiveSource archive(bytes_, name());
       return archive.seek(path) ? read_all(archive, workbook_part_bytes) : std::string();
     };
-    bytes_ = workbook_as_csv(read_part, name(), options);
-    unpacked_ = std::make_unique<MemorySource>(bytes_);
+    unpacked_ =
+        std::make_unique<MemorySource>(sheet.emplace(read_sheet(read_part, name(), options)).csv);
     return;
   }
   if (std::ranges::count(paths, "mimetype") > 0) {

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
-#include "conet/csv.hpp"
+#include "table/csv/workbook.hpp"
 
 namespace conet {
 
@@ -18,20 +19,20 @@ class UnpackedSource final : public Source {
 
   std::size_t read(std::span<char> buffer) override;
   [[nodiscard]] std::string name() const override;
-  /// If so, the text is comma-separated UTF-8.
-  [[nodiscard]] bool is_workbook() const { return is_workbook_; }
+
+  /// Of a workbook. Its text is what read() gives.
+  std::optional<Sheet> sheet;
 
  private:
   class Packed;
   void open_zip(const CsvOptions& options);
 
   std::unique_ptr<Packed> packed_;
-  /// A zip file, or a workbook's text, that `unpacked_` reads.
+  /// A zip file that `unpacked_` reads.
   std::string bytes_;
   /// Null for a plain file.
   std::unique_ptr<Source> unpacked_;
   std::uint64_t unpacked_bytes_ = 0;
-  bool is_workbook_ = false;
 };
 
 }  // namespace conet

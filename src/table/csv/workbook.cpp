@@ -1,12 +1,15 @@
 // A workbook (ECMA-376) is a zip of XML files: a list of sheets, the texts that they share, the
-// styles, and the sheets. A date is a number of days whose style has a date's format.
+// styles, and the sheets. A date is a number of days, which only its format shows.
 //
 // libarchive and pugixml do the unpacking and parsing. No library for whole workbooks has one
 // interface on all of Debian 12, Debian 13 and Ubuntu 24.04.
 #include "table/csv/workbook.hpp"
 
+#include <unicode/unistr.h>
+
 #include <algorithm>
-#include <map>
+#include <charconv>
+#include <cmath>
 #include <pugixml.hpp>
 #include <utility>
 
@@ -14,6 +17,7 @@
 #include "base/text.hpp"
 #include "table/cells/dates.hpp"
 #include "table/column_names.hpp"
+#include "table/csv/cell_format.hpp"
 
 namespace conet {
 namespace {
@@ -57,52 +61,57 @@ class Part {
   pugi::xml_document document_;
 };
 
-/// Text is in one piece, or in runs that each have a font.
-std::string rich_text(pugi::xml_node node) {
-  std::string text = child(node, "t").text().get();
-  for (const pugi::xml_node run : children(node, "r")) text += child(run, "t").text().get();
-  constexpr std::string_view carriage_return = "_x000D_";
-  for (std::size_t at = 0; (at = text.find(carriage_return, at)) != std::string::npos;) {
-    text.replace(at, carriage_return.size(), 1, '\r');
+/// XML cannot hold control codes, so they are written as _x000D_, and such a text's "_" as _x005F_.
+std::string unescape(std::string text) {
+  for (std::size_t at = 0; (at = text.find("_x", at)) != std::string::npos; ++at) {
+    if (at + 6 >= text.size() || text[at + 6] != '_') continue;
+    std::uint16_t unit = 0;
+    if (std::from_chars(&text[at + 2], &text[at + 6], unit, 16).ptr != &text[at + 6]) continue;
+    std::string character;
+    text.replace(at, 7,
+                 icu::UnicodeString(unit == 0 ? u' ' : char16_t{unit}).toUTF8String(character));
   }
   return text;
 }
 
-/// Whether a format such as "dd/mm/yy" or "mmm-yy" shows a day or a year, outside quotes and [Red].
-bool shows_date(std::string_view format) {
-  for (std::size_t at = 0; at < format.size(); ++at) {
-    const char letter = format[at];
-    if (std::string_view("dDyY").find(letter) != std::string_view::npos) return true;
-    if (letter == '\\' || letter == '_') ++at;
-    if (letter == '"' || letter == '[') {
-      at = std::min(format.find(letter == '"' ? '"' : ']', at + 1), format.size());
-    }
-  }
-  return false;
+/// Text is in one piece, or in runs that each have a font.
+std::string rich_text(pugi::xml_node node) {
+  std::string text = child(node, "t").text().get();
+  for (const pugi::xml_node run : children(node, "r")) text += child(run, "t").text().get();
+  return unescape(std::move(text));
 }
 
-struct Style {
-  bool is_date = false;
-  /// For a format such as "000", which shows the code 7 as 007.
-  std::size_t digits = 0;
-};
-
-std::vector<Style> read_styles(const Part& part) {
-  std::map<int, std::string_view> formats;
+/// Each style's number format.
+std::vector<std::string> read_formats(const Part& part) {
+  std::map<int, std::string_view> codes;
   for (const pugi::xml_node format : children(child(part.root(), "numFmts"), "numFmt")) {
-    formats[format.attribute("numFmtId").as_int()] = format.attribute("formatCode").value();
+    codes[format.attribute("numFmtId").as_int()] = format.attribute("formatCode").value();
   }
-  std::vector<Style> styles;
+  std::vector<std::string> formats;
   for (const pugi::xml_node style : children(child(part.root(), "cellXfs"), "xf")) {
     const int id = style.attribute("numFmtId").as_int();
-    const std::string_view format = formats[id];
-    // The built-in formats of dates, Western and East Asian.
-    const bool is_built_in = (id >= 14 && id <= 17) || id == 22 || (id >= 27 && id <= 31) ||
-                             id == 36 || (id >= 50 && id <= 58);
-    const bool pads = format.size() < 20 && format.find_first_not_of('0') == std::string_view::npos;
-    styles.push_back({format.empty() ? is_built_in : shows_date(format), pads ? format.size() : 0});
+    // Excel's own limit on a format's length.
+    formats.emplace_back(codes.contains(id) ? codes[id].substr(0, 255) : built_in_format(id));
   }
-  return styles;
+  return formats;
+}
+
+/// The target of the link that has an attribute which ends so; empty if there is none.
+std::string find_link(const Part& links, const std::string& folder, const char* attribute,
+                      std::string_view end) {
+  for (const pugi::xml_node link : links.root()) {
+    const std::string_view value = link.attribute(attribute).value();
+    if (end.starts_with('/') ? !value.ends_with(end) : value != end) continue;
+    const std::filesystem::path path =
+        std::filesystem::path(folder) / link.attribute("Target").value();
+    return path.lexically_normal().relative_path();
+  }
+  return {};
+}
+
+std::filesystem::path find_book(const ReadPart& read_part) {
+  const std::string path = find_link(Part(read_part("_rels/.rels")), "", "Type", "/officeDocument");
+  return path.empty() ? "xl/workbook.xml" : path;
 }
 
 /// "AB12" is in column 27.
@@ -119,17 +128,18 @@ class Workbook {
  public:
   explicit Workbook(const ReadPart& read_part)
       : read_part_(read_part),
-        book_(read_part(std::string(workbook_path))),
-        links_(read_part("xl/_rels/workbook.xml.rels")),
-        styles_(read_styles(Part(read_linked("Type", "/styles")))) {
+        path_(find_book(read_part)),
+        book_(read_part(path_)),
+        links_(read_part(path_.parent_path() / "_rels" / path_.filename() += ".rels")),
+        formats_(read_formats(Part(read_linked("Type", "/styles")))) {
     const Part shared(read_linked("Type", "/sharedStrings"));
     for (const pugi::xml_node text : children(shared.root(), "si")) {
       shared_texts_.push_back(rich_text(text));
     }
   }
 
-  std::string sheet_as_csv(const std::string& wanted) {
-    const Part sheet(read_linked("Id", choose_sheet(wanted)));
+  Sheet read(const CsvOptions& options) {
+    const Part sheet(read_linked("Id", choose_sheet(options.sheet, options.is_shared)));
     if (!child(sheet.root(), "mergeCells").empty()) {
       notes.emplace_back("merged cells count for their first row and column alone");
     }
@@ -139,30 +149,31 @@ class Workbook {
       visit_cells(row,
                   [&](std::size_t column, pugi::xml_node) { width = std::max(width, column + 1); });
     }
-    std::string csv;
-    std::size_t lines = 0;
+    const auto is_hidden = [](pugi::xml_node node) { return node.attribute("hidden").as_bool(); };
+    if (const auto hidden = std::ranges::count_if(rows, is_hidden))
+      notes.push_back(fmt::format("read {} too", count_of(hidden, "hidden row")));
+    if (std::ranges::any_of(child(sheet.root(), "cols"), is_hidden))
+      notes.emplace_back("read its hidden columns too");
+    Sheet result;
+    std::size_t last_row = 0;
+    std::uint64_t line = 1;
     for (const pugi::xml_node row : rows) {
-      const std::size_t number = row.attribute("r").as_ullong(lines + 1);
-      if (number <= lines || number > most_rows) fail("the workbook is damaged");
-      csv.append(number - lines - 1, '\n');
-      lines = number;
-      append_row(csv, row, width);
+      const std::size_t number = row.attribute("r").as_ullong(last_row + 1);
+      if (number <= last_row || number > most_rows) fail("the workbook is damaged");
+      result.csv.append(number - last_row - 1, '\n');
+      line += number - std::exchange(last_row, number) - 1;
+      const std::size_t start = result.csv.size();
+      result.numbers[line] = append_row(result.csv, row, width);
+      line += std::ranges::count(std::string_view(result.csv).substr(start), '\n');
     }
-    return csv;
+    return result;
   }
 
   std::vector<std::string> notes;
 
  private:
-  /// The part whose link has an attribute that ends so.
   [[nodiscard]] std::string read_linked(const char* attribute, std::string_view end) const {
-    for (const pugi::xml_node link : links_.root()) {
-      const std::string_view value = link.attribute(attribute).value();
-      if (end.starts_with('/') ? !value.ends_with(end) : value != end) continue;
-      const std::string target = link.attribute("Target").value();
-      return read_part_(target.starts_with('/') ? target.substr(1) : "xl/" + target);
-    }
-    return {};
+    return read_part_(find_link(links_, path_.parent_path(), attribute, end));
   }
 
   /// A cover sheet has no two rows of several cells.
@@ -178,7 +189,7 @@ class Workbook {
   }
 
   /// The id of its link.
-  std::string choose_sheet(const std::string& wanted) {
+  std::string choose_sheet(const std::string& wanted, bool may_lack_it) {
     // Each sheet must be unpacked to see whether it holds a table.
     constexpr std::size_t most_tried = 8;
     std::vector<std::string> names;
@@ -191,6 +202,7 @@ class Workbook {
           sheet.find_attribute([](auto each) { return local_name(each.name()) == "id"; }).value());
       if (!wanted.empty() && spelling_key(wanted) == spelling_key(names.back())) return ids.back();
     }
+    if (!wanted.empty() && may_lack_it) return choose_sheet("", false);
     if (!wanted.empty() || ids.empty())
       fail("there is no sheet {}; {}", quote(wanted), suggest(wanted, names));
     if (ids.size() == 1) return ids[0];
@@ -220,11 +232,19 @@ class Workbook {
     }
   }
 
-  void append_row(std::string& csv, pugi::xml_node row, std::size_t width) const {
+  /// Returns which cells are numbers.
+  std::vector<bool> append_row(std::string& csv, pugi::xml_node row, std::size_t width) const {
+    std::vector<bool> numbers;
     std::size_t separators = 0;
     visit_cells(row, [&](std::size_t column, pugi::xml_node cell) {
       csv.append(column - std::exchange(separators, column), ',');
-      append_csv_cell(csv, text_of(cell), Formulas::verbatim);
+      const ShownCell shown = show(cell);
+      // With one kind of line end, the lines can be counted.
+      append_csv_cell(csv, tidy(shown.text), Formulas::verbatim);
+      if (shown.is_number) {
+        numbers.resize(column + 1);
+        numbers.back() = true;
+      }
       if (csv.size() > most_text_bytes) {
         fail("the sheet has more than the limit of {} MiB of text", most_text_bytes >> 20);
       }
@@ -232,60 +252,58 @@ class Workbook {
     if (!children(row, "c").empty() && width > 0) csv.append(width - 1 - separators, ',');
     if (csv.size() > most_text_bytes) fail("the workbook is damaged");
     csv += '\n';
+    return numbers;
   }
 
-  [[nodiscard]] std::string text_of(pugi::xml_node cell) const {
+  [[nodiscard]] ShownCell show(pugi::xml_node cell) const {
     const std::string_view type = cell.attribute("t").as_string("n");
     const pugi::xml_text value = child(cell, "v").text();
-    if (type == "inlineStr") return rich_text(child(cell, "is"));
-    if (value.empty() && type != "str" && !child(cell, "f").empty()) {
-      fail("the formula in {} has no result; open the workbook in a spreadsheet, and save it",
-           printable(cell.attribute("r").value()));
+    if (type == "inlineStr") return {rich_text(child(cell, "is"))};
+    // A program that cannot calculate writes 0, and asks the spreadsheet to do it.
+    if (!child(cell, "f").empty() &&
+        ((value.empty() && type != "str") ||
+         child(book_.root(), "calcPr").attribute("fullCalcOnLoad").as_bool())) {
+      fail(
+          "the formula in {} was never calculated; open the workbook in a spreadsheet, and save it",
+          printable(cell.attribute("r").value()));
     }
     if (value.empty()) return {};
-    if (type == "b") return value.as_bool() ? "TRUE" : "FALSE";
-    if (type == "n") return number_text(value.as_double(), cell.attribute("s").as_uint());
-    if (type != "s") return value.get();
-    if (value.as_uint() >= shared_texts_.size()) fail("the workbook is damaged");
-    return shared_texts_[value.as_uint()];
-  }
-
-  [[nodiscard]] std::string number_text(double number, std::size_t style_index) const {
-    const Style style = style_index < styles_.size() ? styles_[style_index] : Style();
-    constexpr double last_day = 2'958'465;  // 9999-12-31
-    if (style.is_date && number >= 1 && number <= last_day) {
-      // Older Mac workbooks count from 1904-01-01, which is this day in the usual count.
-      constexpr std::int32_t day_of_1904 = 1462;
-      const bool from_1904 = child(book_.root(), "workbookPr").attribute("date1904").as_bool();
-      return reading::date_text(static_cast<std::int32_t>(number) -
-                                reading::spreadsheet_day_of_1970 + (from_1904 ? day_of_1904 : 0));
-    }
-    // Excel shows 15 digits, so that 0.1 + 0.2 is 0.3.
-    std::string text = fmt::format("{:.15g}", number);
-    if (number >= 0 && text.size() < style.digits) text.insert(0, style.digits - text.size(), '0');
-    return text;
+    if (type == "b") return {value.as_bool() ? "TRUE" : "FALSE"};
+    if (type == "s" && value.as_uint() < shared_texts_.size())
+      return {shared_texts_[value.as_uint()]};
+    if (type != "n" && type != "s") return {unescape(value.get())};
+    // pugixml's own as_double() follows the locale.
+    const std::string text = tidy(value.get());
+    double number = NAN;
+    std::from_chars(text.data(), text.data() + text.size(), number);
+    if (type == "s" || !std::isfinite(number)) fail("the workbook is damaged");
+    // Older Mac workbooks count from 1904-01-01, which is day 1462 in the usual count.
+    const bool from_1904 = child(book_.root(), "workbookPr").attribute("date1904").as_bool();
+    const std::size_t style = cell.attribute("s").as_uint();
+    return show_number(number, style < formats_.size() ? formats_[style] : "",
+                       reading::spreadsheet_day_of_1970 - (from_1904 ? 1462 : 0));
   }
 
   const ReadPart& read_part_;
+  std::filesystem::path path_;
   Part book_;
   Part links_;
-  std::vector<Style> styles_;
+  std::vector<std::string> formats_;
   std::vector<std::string> shared_texts_;
 };
 
 }  // namespace
 
-std::string workbook_as_csv(const ReadPart& read_part, const std::string& name,
-                            const CsvOptions& options) {
-  return at_place([&] { return name; },
-                  [&] {
-                    Workbook workbook(read_part);
-                    std::string csv = workbook.sheet_as_csv(options.sheet);
-                    for (const std::string& note : workbook.notes) {
-                      if (options.on_note) options.on_note(fmt::format("{}: {}", name, note));
-                    }
-                    return csv;
-                  });
+Sheet read_sheet(const ReadPart& read_part, const std::string& name, const CsvOptions& options) {
+  const auto read = [&] {
+    Workbook workbook(read_part);
+    Sheet sheet = workbook.read(options);
+    for (const std::string& note : workbook.notes) {
+      if (options.on_note) options.on_note(fmt::format("{}: {}", name, note));
+    }
+    return sheet;
+  };
+  return at_place([&] { return name; }, read);
 }
 
 }  // namespace conet

@@ -153,8 +153,10 @@ Encoded CategoryColumn::encode() {
   Attribute attribute{.name = column_.name};
   std::vector<ValueId> values(read_as_.size(), open_value);
   for (const Code code : kept) {
-    values[code] = static_cast<ValueId>(attribute.values.size());
-    attribute.values.emplace_back(text_of(code));
+    // A typed number and a text may be spelt alike.
+    if (attribute.values.empty() || attribute.values.back() != text_of(code))
+      attribute.values.emplace_back(text_of(code));
+    values[code] = static_cast<ValueId>(attribute.values.size() - 1);
   }
   for (Code code = 0; code < values.size(); ++code) values[code] = values[read_as_[code]];
   Encoded encoded{.attributes = {std::move(attribute)}, .notes = std::move(notes_)};

@@ -118,7 +118,7 @@ void choose_date(const RawTable& table, const HistoryOptions& options,
   if (found.size() == 1) likely = found;
   if (likely.size() != 1 || !options.date.empty()) return;
   try {
-    read_days(table, table.columns[likely[0]], options.date_order);
+    read_days(table, table.columns[likely[0]], options.csv.date_order);
     plans[likely[0]] = {.use = Use::date, .is_guessed = true};
   } catch (const Error& doubt) {
     plans[likely[0]].remark += fmt::format("; {}", doubt.what());

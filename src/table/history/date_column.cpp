@@ -18,35 +18,6 @@ constexpr std::string_view date_words =
 /// A few texts may look like dates or times by chance, but hardly so many.
 constexpr std::size_t many_texts = 12;
 
-/// "dmy" or "mdy" if a date has only that reading; empty if none has two.
-std::string find_date_order(const RawTable& table, const RawColumn& column,
-                            const std::vector<DateReadings>& readings, std::string_view given) {
-  std::optional<Code> day_first;
-  std::optional<Code> month_first;
-  std::optional<Code> either;
-  for (const Code code : column.used_codes()) {
-    const DateReadings& reading = readings[code];
-    if (reading.day_first == reading.month_first) continue;
-    std::optional<Code>& example =
-        !reading.month_first ? day_first : (!reading.day_first ? month_first : either);
-    if (!example) example = code;
-  }
-  const auto cite = [&](Code code) {
-    return fmt::format("{}: {}", table.place_of(column, code), quote(column.texts[code]));
-  };
-  if (day_first && month_first) {
-    fail("{} has the day first, but {} has the month first", cite(*day_first), cite(*month_first));
-  }
-  if (day_first || month_first) return day_first ? "dmy" : "mdy";
-  if (either && given.empty()) {
-    fail(
-        "{} may have the day or the month first; say which with --date-order dmy or --date-order "
-        "mdy",
-        cite(*either));
-  }
-  return either ? std::string(given) : std::string();
-}
-
 }  // namespace
 
 bool looks_like_dates(const RawColumn& column) {
@@ -94,23 +65,21 @@ bool names_order_date(std::string_view name) {
 }
 
 Days read_days(const RawTable& table, const RawColumn& column, std::string_view date_order) {
+  DateColumn notation(date_order);
   std::vector<DateReadings> readings(column.texts.size());
   for (const Code code : column.used_codes()) {
     readings[code] = read_date_or_number(column.texts[code]);
-    if (readings[code].is_date()) continue;
-    fail(
-        "{}: {} in column {} is no date such as 2024-01-31; if it was not recorded, name it with "
-        "--unknown",
-        table.place_of(column, code), quote(column.texts[code]), quote(column.name));
+    table.at_cell(column, code,
+                  [&](const std::string& cell) { notation.see(readings[code], cell); });
   }
   if (column.filled() == 0 && table.rows() > 0) fail("column {} has no dates", quote(column.name));
-  Days days{{}, find_date_order(table, column, readings, date_order), {}};
+  Days days{{}, std::string(notation.order()), {}};
   std::vector<std::int32_t> day_of_code(readings.size());
   std::vector<std::pair<std::int32_t, std::uint64_t>> uses;
   for (const Code code : column.used_codes()) {
-    day_of_code[code] =
-        (days.date_order == "mdy" ? readings[code].month_first : readings[code].day_first)
-            .value_or(0);
+    table.at_cell(column, code, [&](const std::string& cell) {
+      day_of_code[code] = notation.period_of(readings[code], cell).first;
+    });
     uses.emplace_back(day_of_code[code], column.uses[code]);
   }
   if (const std::uint64_t undated =

@@ -171,7 +171,7 @@ class HistoryBuilder {
   std::vector<std::int32_t> date_rows() {
     const std::optional<std::size_t> date = column_for(Use::date);
     if (!date) return {};
-    Days days = read_days(raw_, raw_.columns[*date], options_.date_order);
+    Days days = read_days(raw_, raw_.columns[*date], options_.csv.date_order);
     if (!days.note.empty()) raw_.notes.push_back(days.note);
     const auto [first, last] = std::ranges::minmax(days.by_row);
     summary_.date = raw_.columns[*date].name;
@@ -231,8 +231,8 @@ class HistoryBuilder {
       const ColumnPlan& plan = plans_[index];
       if (plan.use == Use::list) encoded[index] = encode_lists(raw_.columns[index]);
       if (plan.use == Use::number) {
-        encoded[index] =
-            encode_numbers(raw_, raw_.columns[index], options_.decimal, plan.declared != nullptr);
+        encoded[index] = encode_numbers(raw_, raw_.columns[index], options_.csv.decimal,
+                                        plan.declared != nullptr);
       }
     }
     parallel_for(plans_.size(), [&](std::size_t index) {

@@ -60,10 +60,7 @@ class Loader {
 
   void add_rest(CsvReader& reader, bool keeps_all_texts) {
     const std::vector<RawColumn*> targets = begin_part({reader.name(), false}, reader.header());
-    for (RawColumn* column : targets) {
-      column->keeps_all_texts = keeps_all_texts;
-      if (reader.is_workbook() && column->size() == 0) column->has_decimal_points = true;
-    }
+    for (RawColumn* column : targets) column->keeps_all_texts = keeps_all_texts;
     // Reading may run this far ahead of coding.
     std::array<CsvChunk, 16> chunks;
     const auto read = [&](std::size_t slot) {
@@ -79,7 +76,8 @@ class Loader {
         for (std::size_t position = begin; position < end; ++position) {
           RawColumn& column = *targets[position];
           for (std::size_t row = 0; row < chunk.rows(); ++row) {
-            column.push_back(column.code_of(chunk.cell(row, position)));
+            column.push_back(
+                column.code_of(chunk.cell(row, position), chunk.is_number(row, position)));
           }
         }
       });
@@ -117,12 +115,11 @@ class Loader {
     if (target.size() == 0) {
       target.kind = column.kind;
       target.type = column.type;
-      target.has_decimal_points = column.kind == ColumnKind::numbers;
     }
     std::vector<Code> known(column.spellings.size(), StringIndex::absent);
     for (const std::int32_t code : column.codes) {
       if (code >= 0 && known[code] == StringIndex::absent)
-        known[code] = target.code_of(column.spellings[code]);
+        known[code] = target.code_of(column.spellings[code], column.kind == ColumnKind::numbers);
       target.push_back(code < 0 ? RawColumn::empty : known[code]);
     }
   }

@@ -172,7 +172,6 @@ class Pivot {
     RawColumn copy(column.name);
     copy.kind = column.kind;
     copy.type = column.type;
-    copy.has_decimal_points = column.has_decimal_points;
     copy.texts = column.texts;
     copy.is_truncated = column.is_truncated;
     return copy;
@@ -223,7 +222,6 @@ class Pivot {
              with_commas(limits::attributes));
       }
       columns.emplace_back(name).is_needed = true;
-      columns.back().has_decimal_points = value_.has_decimal_points;
       if (&value_ == &name_) columns.back().kind = ColumnKind::lists;
     }
     return columns;
@@ -235,7 +233,10 @@ class Pivot {
       if (code >= RawColumn::first_text) items.push_back(value_.texts[code]);
     }
     if (items.size() > 1) column.kind = ColumnKind::lists;
-    column.push_back(items.empty() ? *codes.rbegin() : column.code_of(join(items, "; ")));
+    column.push_back(items.empty()
+                         ? *codes.rbegin()
+                         : column.code_of(join(items, "; "),
+                                          items.size() == 1 && value_.is_typed(*codes.rbegin())));
   }
 
   std::vector<RawColumn> attribute_columns() {

@@ -24,43 +24,23 @@ std::vector<Code> number_codes(const RawColumn& column) {
   return codes;
 }
 
-/// By code. One number that has a single reading, such as 1,5 or 1,200.50, settles the column's.
-std::vector<double> read_numbers(const RawTable& table, const RawColumn& column,
+/// By code.
+std::vector<double> read_numbers(const RawTable& table, RawColumn& column,
                                  std::string_view decimal) {
-  const auto cite = [&](Code code) {
-    return fmt::format("{}: {} in column {}", table.place_of(column, code),
-                       quote(column.texts[code]), quote(column.name));
-  };
-  const std::vector<Code> codes = number_codes(column);
+  NumberColumn notation(decimal);
   std::vector<NumberReadings> readings(column.texts.size());
-  std::optional<Code> with_unit;
-  std::string_view mark = decimal;
-  for (const Code code : codes) {
-    const NumberReadings& reading = readings[code] = read_number(column.texts[code]);
-    if (!reading.is_number()) {
-      fail("{} is no number; if it was not recorded, name it with --unknown", cite(code));
-    }
-    if (!with_unit && !reading.unit.empty()) with_unit = code;
-    if (with_unit && !reading.unit.empty() && reading.unit != readings[*with_unit].unit) {
-      fail("{} has another unit than {}", cite(code), quote(column.texts[*with_unit]));
-    }
-    if (mark.empty() && !(reading.with_point && reading.with_comma))
-      mark = reading.with_point ? "point" : "comma";
-  }
+  const std::vector<Code> codes = number_codes(column);
+  for (const Code code : codes) notation.see(readings[code] = column.number(code));
   std::vector<double> numbers(readings.size());
   for (const Code code : codes) {
-    const NumberReadings& reading = readings[code];
-    // A workbook's numbers have points, but it may also have texts such as 1,200.
-    const bool is_typed = column.has_decimal_points && parse_number(column.texts[code]);
-    if (mark.empty() && !is_typed && reading.with_point != reading.with_comma) {
-      fail("{} may be {} or {}; say which with --decimal point or --decimal comma", cite(code),
-           number_text(reading.with_point.value_or(0)),
-           number_text(reading.with_comma.value_or(0)));
-    }
-    const std::optional<double> number = mark == "comma" ? reading.with_comma : reading.with_point;
-    if (!number) fail("{} has no decimal {}, as the column's other numbers have", cite(code), mark);
-    numbers[code] = *number;
+    table.at_cell(column, code, [&](const std::string& cell) {
+      if (!readings[code].is_number())
+        fail("{} is no number; if it was not recorded, name it with --unknown", cell);
+      numbers[code] = notation.value_of(readings[code], cell);
+      notation.check_unit(readings[code], cell);
+    });
   }
+  if (!notation.unit().empty()) column.unit = notation.unit();
   return numbers;
 }
 
@@ -101,7 +81,7 @@ NumberSigns number_signs(const RawColumn& column) {
   NumberSigns signs;
   for (const Code code : number_codes(column)) {
     const std::string& text = column.texts[code];
-    const NumberReadings reading = read_number(text);
+    const NumberReadings reading = column.number(code);
     ++(reading.is_number() ? signs.numbers : signs.others);
     // A column of words shows itself early.
     if (signs.others > signs.numbers + 10) break;
@@ -164,7 +144,7 @@ Encoded encode_numbers(const RawTable& table, RawColumn& column, std::string_vie
                   distinct.size() <= most_exact ? most_exact : most_rounded, is_declared);
 
   assert(std::ranges::is_sorted(kept) && kept.front() == *distinct.begin());
-  Attribute attribute{.name = column.name, .kind = AttributeKind::number};
+  Attribute attribute{.name = column.name, .kind = AttributeKind::number, .unit = column.unit};
   // Numbers that differ only beyond 15 digits are one value.
   std::vector<ValueId> value_of_kept;
   for (const double number : kept) {

@@ -85,7 +85,7 @@ void recall_roles(HistoryOptions& options, const std::vector<std::string>& heade
     options.long_form = learnt.long_form;
   if (options.count.empty() && has(learnt.count)) options.count = learnt.count;
   if (options.date.empty() && has(learnt.date)) options.date = learnt.date;
-  if (options.date_order.empty()) options.date_order = learnt.date_order;
+  if (options.csv.date_order.empty()) options.csv.date_order = learnt.date_order;
 }
 
 void find_observed_orders(RawTable& raw, const Schema& schema, HistoryOptions& options) {
@@ -139,7 +139,7 @@ Observations observe(RawTable raw, const SchemaPtr& schema, HistoryOptions optio
   weigh_observations(raw, options, result.table);
   std::vector<std::string> notes(fields.size() + 1);
   if (!options.date.empty()) {
-    Days days = read_days(raw, raw.column(options.date), options.date_order);
+    Days days = read_days(raw, raw.column(options.date), options.csv.date_order);
     result.table.days = std::move(days.by_row);
     notes.back() = days.note;
   }

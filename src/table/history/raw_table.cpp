@@ -29,19 +29,20 @@ bool may_have_role(std::string_view name, std::span<const std::string> sample) {
 
 }  // namespace
 
-Code RawColumn::add_text(std::string_view cell) {
+Code RawColumn::add_text(std::string_view cell, StringIndex& index) {
   if (is_truncated)
     return cell.find_first_not_of(' ') == std::string_view::npos ? empty : first_text;
   std::string cleaned = clean_cell(cell);
-  Code code = cleaned.empty() ? empty : index_.find(cleaned);
+  Code code = cleaned.empty() ? empty : index.find(cleaned);
   if (code == StringIndex::absent) {
     const bool is_unknown =
-        !unknown_keys_.empty() && std::ranges::count(unknown_keys_, spelling_key(cleaned)) > 0;
+        is_spreadsheet_error(cleaned) ||
+        (!unknown_keys_.empty() && std::ranges::count(unknown_keys_, spelling_key(cleaned)) > 0);
     code = is_unknown ? unrecorded : static_cast<Code>(texts.size());
-    if (cleaned != cell) index_.set(cleaned, code);
+    if (cleaned != cell) index.set(cleaned, code);
     if (!is_unknown) texts.push_back(std::move(cleaned));
   }
-  index_.set(cell, code);
+  index.set(cell, code);
   if (texts.size() == first_text + limits::values_per_attribute + 1 && !is_needed &&
       !keeps_all_texts) {
     // A few texts show what kind the column holds.
@@ -124,6 +125,12 @@ std::string RawTable::place_of(const RawColumn& column, Code code) const {
   std::size_t row = 0;
   while (row + 1 < rows() && column[row] != code) ++row;
   return place(row);
+}
+
+void RawTable::at_cell(const RawColumn& column, Code code,
+                       const std::function<void(const std::string&)>& read) const {
+  at_place([&] { return place_of(column, code); },
+           [&] { read(quote(column.texts[code]) + " in column " + quote(column.name)); });
 }
 
 void RawTable::leave_out(const std::vector<std::size_t>& left_out, std::string_view noun,

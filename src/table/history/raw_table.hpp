@@ -11,6 +11,7 @@
 
 #include "conet/history.hpp"
 #include "schema/string_index.hpp"
+#include "table/cells/numbers.hpp"
 #include "table/column_names.hpp"
 
 namespace conet::reading {
@@ -36,9 +37,15 @@ class RawColumn {
 
   explicit RawColumn(std::string column_name) : name(std::move(column_name)) {}
 
-  Code code_of(std::string_view cell) {
-    const Code known = is_truncated ? StringIndex::absent : index_.find(cell);
-    return known != StringIndex::absent ? known : add_text(cell);
+  /// A typed number is never the same cell as a text, whose point may separate thousands.
+  Code code_of(std::string_view cell, bool is_number = false) {
+    StringIndex& index = is_number ? number_index_ : index_;
+    const Code known = is_truncated ? StringIndex::absent : index.find(cell);
+    return known != StringIndex::absent ? known : add_text(cell, index);
+  }
+  [[nodiscard]] bool is_typed(Code code) const { return number_index_.find(texts[code]) == code; }
+  [[nodiscard]] NumberReadings number(Code code) const {
+    return read_number(texts[code], is_typed(code));
   }
   void push_back(Code code) {
     // Doubling would leave much memory unused, in all columns at once.
@@ -70,9 +77,9 @@ class RawColumn {
   std::string name;
   ColumnKind kind = ColumnKind::text;
   std::string type;
-  /// Whether its numbers are known to be written so, as a workbook's and a frame's are.
-  bool has_decimal_points = false;
-  /// By code: cleaned, and distinct from first_text on.
+  /// From a row of units below the header.
+  std::string unit;
+  /// By code: cleaned.
   std::vector<std::string> texts{"", ""};
   /// By code: how many rows have it.
   std::vector<std::uint64_t> uses;
@@ -85,10 +92,11 @@ class RawColumn {
   bool is_truncated = false;
 
  private:
-  Code add_text(std::string_view cell);
+  Code add_text(std::string_view cell, StringIndex& index);
   void push_upper(Code code);
 
   StringIndex index_;
+  StringIndex number_index_;
   std::vector<std::string> unknown_keys_;
   /// The parts of each code, from the lowest. Most columns need only the first.
   std::vector<std::uint8_t> low_;
@@ -117,6 +125,9 @@ struct RawTable {
   [[nodiscard]] std::string place(std::size_t row) const;
   /// The place of the first row that has this code.
   [[nodiscard]] std::string place_of(const RawColumn& column, Code code) const;
+  /// Gives `read` the cell's description, and puts that place before any Error.
+  void at_cell(const RawColumn& column, Code code,
+               const std::function<void(const std::string&)>& read) const;
   /// Leaves the rows out, with a note such as "left out 2 rows with a quantity of 0".
   void leave_out(const std::vector<std::size_t>& left_out, std::string_view noun,
                  std::string_view why);
