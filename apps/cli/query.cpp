@@ -72,6 +72,13 @@ void QueryArguments::report(Console& console, const Conflict& conflict) const {
   }
 }
 
+std::string caveat(const Exactness& exactness) {
+  if (exactness.is_exact) return "";
+  if (!exactness.margin) return "\nThe shares are rough: they could not be worked out exactly.\n";
+  return fmt::format("\nThe shares come from drawn products, and may be off by {:.1f} points.\n",
+                     100 * *exactness.margin);
+}
+
 std::string cite(const Citation& citation) {
   return printable(citation.place() + ": " + citation.text);
 }

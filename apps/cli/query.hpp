@@ -58,6 +58,9 @@ class QueryArguments {
   std::optional<Configuration> configuration_;
 };
 
+/// A closing paragraph for shares that are not exact, or else nothing.
+std::string caveat(const Exactness& exactness);
+
 /// "rules.txt:12: frame = carbon -> rack = no", safe for a terminal.
 std::string cite(const Citation& citation);
 

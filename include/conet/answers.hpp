@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -33,11 +34,29 @@ struct CompleteOptions {
   bool hidden = false;
   /// The product with the lowest price, and the likeliest of those that tie.
   bool cheapest = false;
+  /// Each product differs from all earlier ones in at least this many attributes.
+  std::size_t distinct = 1;
+};
+
+/// What strangers may learn of the options table, besides today's prices.
+struct Disclosure {
+  /// The other totals, by name.
+  std::vector<std::string> totals;
+  /// The options that are not yet on sale, and the prices of later days.
+  bool upcoming = false;
 };
 
 /// What a column of the options table adds up to.
 struct Total {
   std::string name;
+  Decimal amount;
+};
+
+/// One part of a price: an option's, a rule's, or with neither the base product's.
+struct QuoteLine {
+  std::optional<Choice> option;
+  /// As it was written.
+  std::string rule;
   Decimal amount;
 };
 
@@ -47,8 +66,14 @@ struct Product {
   /// The chance of exactly this product, given the choices; present where Method::best ranks
   /// several.
   std::optional<double> probability;
-  /// One of them may be "price".
+  /// One of them may be "price". Those that depend on a context that was not given are left out.
   std::vector<Total> totals;
+  /// The code of the price's currency. Empty if the options table names none.
+  std::string currency;
+  /// They add up to the price.
+  std::vector<QuoteLine> lines;
+  /// The contexts that must be given before there is a price.
+  std::vector<AttributeId> needs;
 };
 
 /// Why an attribute has its value.
@@ -99,6 +124,8 @@ struct RecommendOptions {
   bool hidden = false;
   /// Says which choices and rules force a value or rule it out.
   bool why = false;
+  /// Says for each value what else it would force.
+  bool forces = false;
 };
 
 struct RankedValue {
@@ -118,6 +145,12 @@ struct RankedValue {
   std::optional<Decimal> lowest_price;
   /// With wishes: its probability without them.
   std::optional<double> base;
+  /// What the value itself costs, unless that depends on an attribute that is still open.
+  std::optional<Decimal> price;
+  /// If asked for: the values that the rules force once it is chosen, and do not force now.
+  std::vector<Choice> forces;
+  /// With `ruled_out_by`: a sale date takes part.
+  bool is_off_sale = false;
 };
 
 struct Recommendation {
@@ -135,6 +168,9 @@ struct Recommendations {
   std::optional<AttributeId> next;
   std::vector<std::string> notes;
   Exactness exactness;
+  /// As in a Product. Values have no prices while something is needed.
+  std::string currency;
+  std::vector<AttributeId> needs;
 };
 
 /// A way out of a conflict. It keeps locked choices and contexts, and the latest choice too unless
@@ -166,6 +202,8 @@ using Answer = std::variant<Result, Conflict, Stuck>;
 
 /// "46,350.50"
 std::string describe(Decimal amount);
+/// The lines of a quote, as `conet complete --json` has them.
+std::string to_json(std::span<const QuoteLine> lines, const Schema& schema);
 /// One line, safe for a terminal.
 std::string describe(const Conflict& conflict, const Schema& schema);
 

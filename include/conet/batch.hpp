@@ -36,6 +36,8 @@ struct BatchOptions {
   bool cheapest = false;
   /// Seconds for each row, after which the batch throws TimedOut. 0 is no limit.
   double time_limit = question_time_limit;
+  /// For stream_csv(): adds a column with the lines of each price.
+  bool quote = false;
 };
 
 /// The schema that a task's rows are over: the net's for encoding and decoding, else the model's.
@@ -57,6 +59,9 @@ struct RowBlocks {
   /// If set, it is told the totals of each row that did not fail, and what they leave out.
   std::function<void(std::size_t row, std::span<const Total>, std::span<const std::string>)>
       on_totals;
+  /// If set, it is told the product of each row that did not fail, with its totals and its quote,
+  /// and what they leave out.
+  std::function<void(std::size_t row, const Product&, std::span<const std::string>)> on_quote;
 };
 
 std::vector<std::size_t> run_batch(const Model& model, const RowBlocks& blocks,
@@ -85,6 +90,8 @@ struct StreamOptions {
   std::function<void(const RowFailure&)> on_failure;
   /// Columns that pass through, whatever they are called.
   std::vector<std::string> ignore;
+  /// The rows are past orders, in which an empty cell says that nothing was chosen.
+  bool as_history = false;
 };
 
 /// Writes the input's rows and columns in order, and then the attributes that it lacks. Returns the

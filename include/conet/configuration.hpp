@@ -69,6 +69,8 @@ class Configuration {
   [[nodiscard]] const Schema& schema() const;
   /// Oldest first.
   [[nodiscard]] std::span<const Choice> choices() const;
+  /// As Schema::require_all(), among the attributes that are disclosed.
+  [[nodiscard]] std::vector<AttributeId> attributes_named(std::span<const std::string> names) const;
   /// What the user should know of how the choices were read.
   [[nodiscard]] std::span<const std::string> notes() const;
 
@@ -88,6 +90,9 @@ class Configuration {
   void set_time_limit(double seconds, const Monitor& monitor = {});
   /// From now on, answers quote no rule of the net or of the catalogue, and no count of orders.
   void hide_rules();
+  /// From now on, answers, wishes and errors know no more of the options table than this. Throws an
+  /// Error for a total that the model lacks.
+  void disclose_only(const Disclosure& disclosure);
 
   [[nodiscard]] Answer<Completion> complete(const CompleteOptions& options = {});
   [[nodiscard]] Answer<Recommendations> recommend(const RecommendOptions& options = {});

@@ -27,12 +27,15 @@ Answer<Completion> complete(Session& session, std::span<const Choice> choices,
   if (options.top == 0 || options.top > limits::top_products) {
     fail("the number of products must be from 1 to {}", with_commas(limits::top_products));
   }
+  if (options.distinct == 0) fail("products must differ in at least 1 attribute");
   Completion completion{.method = session.model.resolve(options.method)};
   Predictor& predictor = session.predictor(options.method);
   const Row chosen = row_with(choices, *session.schema);
   if (options.cheapest) session.wishlist().keep_cheapest(chosen);
   if (options.top > 1) {
-    completion.products = predictor.top_products(chosen, options.top);
+    completion.products = options.distinct > 1
+                              ? predictor.distinct_products(chosen, options.top, options.distinct)
+                              : predictor.top_products(chosen, options.top);
   } else if (Row row = chosen; predictor.complete(row)) {
     completion.products.push_back({.row = std::move(row)});
   }
@@ -40,6 +43,7 @@ Answer<Completion> complete(Session& session, std::span<const Choice> choices,
     if (auto conflict = find_conflict(session, choices)) return std::move(*conflict);
     return predictor.explain_stuck(chosen);
   }
+  if (completion.products.front().probability) completion.exactness = predictor.exactness();
   assert(std::ranges::all_of(choices, [&](Choice choice) {
     return completion.products.front().row[choice.attribute] == choice.value;
   }));

@@ -3,6 +3,7 @@
 
 #include "base/fail.hpp"
 #include "base/json.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "conet/configuration.hpp"
 
@@ -71,20 +72,25 @@ Question read_question(const Json& json, const Schema& schema) {
   return question;
 }
 
-CompleteOptions read_complete_options(const Json& question, const AskOptions& limits) {
-  allow_only(question,
-             {"choices", "where", "on", "lock", "method", "top", "cheapest", "why", "hidden"});
-  const Json* given = find_option(question, "top");
+std::size_t read_count(const Json& question, std::string_view key, std::size_t most) {
+  const Json* given = find_option(question, key);
   // JSON has one type of number, and many clients write 2 as 2.0.
-  const double top = given == nullptr ? 1 : as_number(*given, R"("top")");
-  if (top < 1 || top > static_cast<double>(limits.max_top) || top != std::trunc(top)) {
-    fail(R"("top" must be from 1 to {}, and a whole number)", limits.max_top);
+  const double count = given == nullptr ? 1 : as_number(*given, fmt::format("\"{}\"", key));
+  if (count < 1 || count > static_cast<double>(most) || count != std::trunc(count)) {
+    fail(R"("{}" must be from 1 to {}, and a whole number)", key, most);
   }
+  return static_cast<std::size_t>(count);
+}
+
+CompleteOptions read_complete_options(const Json& question, const AskOptions& bounds) {
+  allow_only(question, {"choices", "where", "on", "lock", "method", "top", "distinct", "cheapest",
+                        "why", "hidden"});
   return {.method = parse_method(read_words(question, "method")),
-          .top = static_cast<std::size_t>(top),
+          .top = read_count(question, "top", bounds.max_top),
           .why = read_flag(question, "why"),
           .hidden = read_flag(question, "hidden"),
-          .cheapest = read_flag(question, "cheapest")};
+          .cheapest = read_flag(question, "cheapest"),
+          .distinct = read_count(question, "distinct", limits::attributes)};
 }
 
 RecommendOptions read_recommend_options(const Json& question, const Schema& schema) {

@@ -90,6 +90,7 @@ Answer<Recommendations> rank_values(Session& session, std::span<const Choice> ch
   if (auto conflict = find_conflict(session, choices)) return std::move(*conflict);
   Predictor& predictor = session.predictor();
   if (!predictor.rank(chosen, result.attributes)) return predictor.explain_stuck(chosen);
+  result.exactness = predictor.exactness();
   for (Recommendation& entry : result.attributes) {
     std::ranges::stable_sort(entry.values, std::greater(), [](const RankedValue& ranked) {
       return std::pair(ranked.allowed, ranked.probability);

@@ -5,7 +5,14 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/fail.hpp"
+
 namespace conet {
+
+std::vector<Product> Predictor::distinct_products(RowView /*choices*/, std::size_t /*count*/,
+                                                  std::size_t /*distinct*/) {
+  fail("--distinct needs a learnt model");
+}
 
 void Session::set_wishes(std::string_view where, std::string_view on) {
   where_.clear();

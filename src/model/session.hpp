@@ -28,6 +28,11 @@ class Predictor {
   virtual bool fill_likeliest(RowSpan row) = 0;
   /// Best first; none on failure.
   virtual std::vector<Product> top_products(RowView choices, std::size_t count) = 0;
+  /// The same, but each differs from all earlier ones in at least `distinct` attributes.
+  virtual std::vector<Product> distinct_products(RowView choices, std::size_t count,
+                                                 std::size_t distinct);
+  /// Of the probabilities that the last call gave.
+  [[nodiscard]] virtual Exactness exactness() const { return {}; }
   /// Gives each entry its attribute's values. The order among equally likely ones is kept.
   virtual bool rank(RowView choices, std::span<Recommendation> entries) = 0;
   /// Fills in the reasons for these attributes' values, which are neither chosen nor forced.

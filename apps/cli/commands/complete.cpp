@@ -10,6 +10,7 @@ struct Arguments {
   QueryArguments query;
   std::string method;
   std::uint64_t top = 1;
+  std::uint64_t distinct = 1;
   bool why = false;
   bool cheapest = false;
 };
@@ -51,13 +52,15 @@ std::string to_text(const Completion& completion, const Schema& schema) {
   }
   const std::string text = align_columns(lines);
   if (completion.products.size() > 1)
-    return text + "\n" + list_products(completion.products, schema);
+    return text + "\n" + list_products(completion.products, schema) +
+           caveat(completion.exactness.value_or(Exactness()));
   return best.totals.empty() ? text : text + "\n" + describe_totals(best) + "\n";
 }
 
 ExitStatus run(Arguments& arguments, Console& console) {
   QueryArguments& query = arguments.query;
   const Method method = parse_method(arguments.method);
+  if (arguments.distinct != 1 && arguments.top == 1) fail("--distinct needs --top, as in --top 3");
   if (!query.stream.input.empty()) {
     if (arguments.top != 1 || arguments.why) {
       fail("--top and --why are for one product, and do not go with --input");
@@ -68,7 +71,8 @@ ExitStatus run(Arguments& arguments, Console& console) {
                                 .top = arguments.top,
                                 .why = arguments.why,
                                 .hidden = query.hidden,
-                                .cheapest = arguments.cheapest};
+                                .cheapest = arguments.cheapest,
+                                .distinct = arguments.distinct};
   return query.deliver(console, query.open(console).complete(options), to_text);
 }
 
@@ -80,6 +84,8 @@ const Registration registration{
                   "A likely product (default for learnt models), or the Forward Sweep")
           .one_of({"best", "sweep"});
       command.option("--top", "K", &arguments.top, "Give K distinct products, best first");
+      command.option("--distinct", "D", &arguments.distinct,
+                     "With --top: each differs from all earlier ones in at least D attributes");
       command.flag("--why", arguments.why, "Give the reason for each value");
       command.flag("--cheapest", arguments.cheapest,
                    "Give the cheapest product, and of those that tie the likeliest");

@@ -88,7 +88,7 @@ ExitStatus run(Arguments& arguments, Console& console) {
     if (result.next && result.attributes.size() > 1) {
       text += "\nMost telling next: " + printable(schema.name(*result.next)) + "\n";
     }
-    return text;
+    return text + caveat(result.exactness);
   };
   Configuration& configuration = query.open(console);
   const RecommendOptions options{.attributes = configuration.schema().require_all(arguments.only),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <utility>
 
@@ -105,6 +106,12 @@ bool Token::is(std::string_view keyword) const {
   return kind == Kind::word && !is_joined && std::ranges::equal(text, keyword, {}, lower);
 }
 
+std::string Token::unquoted() const {
+  std::string plain(text);
+  if (written.starts_with('"')) boost::replace_all(plain, "\"\"", "\"");
+  return plain;
+}
+
 bool is_declaration(const std::vector<Token>& statement) {
   const auto is_text = [](const Token& token) {
     return token.is_wordlike() || token.kind == Kind::quoted;
@@ -131,7 +138,9 @@ void StatementReader::skip_blanks(bool value_may_follow) {
 }
 
 Token StatementReader::read_quoted(std::string_view opening, std::string_view closing) {
-  const std::size_t end = rest_.find(closing, opening.size());
+  std::size_t end = rest_.find(closing, opening.size());
+  while (opening == "\"" && end != rest_.npos && rest_.substr(end).starts_with("\"\""))
+    end = rest_.find(closing, end + 2);
   if (end == rest_.npos || rest_.substr(0, end).find_first_of("\r\n") != rest_.npos) {
     fail("{}: a quote is not closed", document_.place(line_));
   }

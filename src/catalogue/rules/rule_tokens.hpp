@@ -48,6 +48,8 @@ struct Token {
 
   /// Whether this is the keyword, in any letter case.
   [[nodiscard]] bool is(std::string_view keyword) const;
+  /// `text`, in which "" between double quotes stands for one.
+  [[nodiscard]] std::string unquoted() const;
   [[nodiscard]] bool is_relation() const { return kind >= Kind::equals && kind <= Kind::greater; }
   [[nodiscard]] bool is_arithmetic() const { return kind >= Kind::plus && kind <= Kind::divided; }
   /// Whether it may be a part of a name without quotes.
