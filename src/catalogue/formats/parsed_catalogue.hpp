@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "catalogue/feature_tree.hpp"
 #include "catalogue/rules/formula.hpp"
 #include "catalogue/rules/vocabulary.hpp"
 #include "conet/catalogue.hpp"
@@ -24,6 +25,17 @@ struct Constraint {
   /// As FormulaBuilder::table() takes them.
   std::vector<GateId> cells;
   bool rows_are_allowed = true;
+};
+
+/// `expect possible …` or `expect impossible …`: a test of the catalogue, which binds no product.
+struct Expectation {
+  Citation source;
+  /// The condition, as a question's wishes would have it.
+  std::string rule;
+  bool is_possible;
+  /// As in "2027-03-01": it is tested only between these days. Empty for no bound.
+  std::string from;
+  std::string until;
 };
 
 struct ParsedCatalogue {
@@ -46,6 +58,8 @@ struct ParsedCatalogue {
   std::vector<std::string> notes;
   /// Each feature's name, with its parent's, which is empty for a root.
   std::vector<std::pair<std::string, std::string>> features;
+  std::vector<TreeFeature> tree;
+  std::vector<Expectation> expectations;
   std::size_t cells_spent = 0;
   std::size_t listed_values_spent = 0;
 };
