@@ -206,6 +206,7 @@ Catalogue CatalogueFiles::compile(const SchemaPtr& base, const CatalogueOptions&
   read_rules(read_names(files_, options_, parsed, monitor), parsed, monitor);
   if (!files_.empty()) check_overlap(parsed.vocabulary);
   check_values(parsed.vocabulary);
+  if (parsed.options) parsed.options->link(parsed.vocabulary.attributes());
   parsed.packed_files = pack_files(options_, files_);
   return compile_catalogue(parsed, options, monitor);
 }
