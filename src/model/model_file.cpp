@@ -57,6 +57,14 @@ void for_each_field(Summary& history, const Visit& visit) {
   visit("unknown", history.unknown);
   visit("long", history.long_form);
   visit("features", history.features);
+  visit("count_as", history.count_as);
+  visit("rows", history.rows);
+  visit("ignore", history.ignore);
+  visit("keep", history.keep);
+  visit("context", history.context);
+  visit("numeric", history.numeric);
+  visit("multi", history.multi);
+  visit("renamed", history.renamed);
 }
 
 void read_field(const Json& json, std::string_view what, std::uint64_t& field) {
@@ -71,6 +79,12 @@ void read_field(const Json& json, std::string_view what,
                 std::pair<std::string, std::string>& field) {
   if (as_array(json, what).size() != 2) fail("{} must be a list of pairs", what);
   field = {as_text(json[0], what), as_text(json[1], what)};
+}
+
+void read_field(const Json& json, std::string_view what, Renaming& field) {
+  if (as_array(json, what).size() != field.size()) fail("{} must be a list of triples", what);
+  for (std::size_t index = 0; index < field.size(); ++index)
+    field[index] = as_text(json[index], what);
 }
 
 template <typename Item>

@@ -110,6 +110,10 @@ void Distribution::reorder_best_sellers(SoldProducts products) {
   parts.back().part = std::move(part);
 }
 
+const std::vector<Period>& periods_of(const Recommender& recommender) {
+  return Distribution::of(recommender).learnt.periods;
+}
+
 }  // namespace conet::recommend
 
 namespace conet {

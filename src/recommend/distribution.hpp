@@ -13,17 +13,9 @@
 #include "recommend/parts/best_sellers.hpp"
 #include "recommend/parts/separable_nets.hpp"
 #include "recommend/parts/share_net.hpp"
+#include "recommend/periods.hpp"
 
 namespace conet::recommend {
-
-/// A stretch of a dated history. Days count from 1970.
-struct Period {
-  std::int32_t first_day;
-  std::int32_t last_day;
-  double orders;
-  /// By attribute and value.
-  std::vector<std::vector<double>> counts;
-};
 
 /// What was learnt besides the shown net, as the model file holds it.
 struct Learnt {
