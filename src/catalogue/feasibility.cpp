@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "catalogue/catalogue_data.hpp"
@@ -51,7 +52,7 @@ struct Feasibility::State {
   Engines& engines() { return wished.wishes ? wished : plain; }
   const Formula* wished_formula() {
     if (!wished.wishes) return nullptr;
-    if (!wished.formula) wished.formula = wished.wishes->formula_in_force();
+    if (!wished.formula) wished.formula = wished.wishes->formula();
     return &*wished.formula;
   }
 
@@ -76,7 +77,7 @@ struct Feasibility::State {
   };
 
   Reasoner& reasoner(bool with_hidden) {
-    if (wished.wishes && (data.visible_diagram || !wished.wishes->in_force.budgets.empty()))
+    if (wished.wishes && (data.visible_diagram || wished.wishes->compares_sums()))
       return *wished.wishes;
     const Diagram* fitting = diagram(with_hidden);
     if (fitting == nullptr) return solver();
@@ -139,6 +140,9 @@ struct Feasibility::State {
     std::vector<Citation> cited;
     for (const std::uint32_t root : finder->minimal_core(choices, denied))
       cited.push_back(all[root]);
+    if (wished.wishes)
+      std::ranges::move(wished.wishes->standing_against(choices, denied),
+                        std::back_inserter(cited));
     return cited;
   }
 
@@ -152,6 +156,15 @@ struct Feasibility::State {
       }
       return is_buildable(trial);
     });
+  }
+
+  /// `trial` has the choices.
+  std::vector<Positions> smallest_repairs(std::span<const Choice> droppable,
+                                          std::span<const Choice> kept, std::size_t limit) {
+    if (wished.wishes) return wished.wishes->smallest_repairs(droppable, kept, limit);
+    const Diagram* fitting = diagram(data.has_hidden(trial));
+    return fitting != nullptr ? conet::smallest_repairs(*fitting, droppable, kept, limit)
+                              : solver().smallest_repairs(droppable, kept, limit);
   }
 
   Catalogue catalogue;
@@ -179,7 +192,9 @@ struct Feasibility::State {
   std::vector<std::uint16_t> domain_sizes;
 };
 
-Feasibility::Feasibility(const Catalogue& catalogue) : state_(std::make_unique<State>(catalogue)) {}
+Feasibility::Feasibility(const Catalogue& catalogue) : state_(std::make_unique<State>(catalogue)) {
+  set_wishes(*this, standing_solver(catalogue));
+}
 Feasibility::Feasibility(Feasibility&&) noexcept = default;
 Feasibility& Feasibility::operator=(Feasibility&&) noexcept = default;
 Feasibility::~Feasibility() = default;
@@ -195,8 +210,7 @@ void set_wishes(Feasibility& feasibility, std::shared_ptr<WishSolver> wishes) {
   state.wished = {.wishes = std::move(wishes)};
   if (const WishSolver* solver = state.wished.wishes.get()) {
     state.wished.is_wished.resize(state.padded.size());
-    for (const AttributeId attribute : solver->scope_of(solver->in_force))
-      state.wished.is_wished[attribute] = true;
+    for (const AttributeId attribute : solver->scope()) state.wished.is_wished[attribute] = true;
   }
 }
 
@@ -269,10 +283,7 @@ std::vector<std::vector<Choice>> Feasibility::repairs(std::span<const Choice> ch
       droppable.push_back(choice);
     }
   }
-  const Diagram* diagram = state.diagram(state.data.has_hidden(state.trial));
-  const std::vector<Positions> drops =
-      diagram != nullptr ? smallest_repairs(*diagram, droppable, kept, limit)
-                         : state.solver().smallest_repairs(droppable, kept, limit);
+  const std::vector<Positions> drops = state.smallest_repairs(droppable, kept, limit);
   std::vector<std::vector<Choice>> repairs;
   for (const Positions& drop : drops) {
     std::vector<Choice>& repair = repairs.emplace_back();
