@@ -1,3 +1,6 @@
+#include "base/json.hpp"
+#include "catalogue/catalogue_data.hpp"
+#include "catalogue/catalogue_json.hpp"
 #include "catalogue/files_helpers.hpp"
 
 namespace conet::test {
@@ -77,6 +80,24 @@ TEST(FeatureModels, TheTreeIsDeclaredForHistories) {
   }
 }
 
+TEST(FeatureModels, TheModelFileKeepsTheTree) {
+  const auto feature = [](int attribute, TreeFeature place) {
+    place.attribute = static_cast<AttributeId>(attribute);
+    place.selected = ValueId{1};
+    return place;
+  };
+  const TreeFeature sauce{.parent = 2, .group = 3, .least = 1, .most = 1};
+  for (const std::string& text : {sandwich_uvl, sandwich_xml}) {
+    const Catalogue compiled = catalogue_alone({text});
+    const Catalogue read = read_catalogue(catalogue_json(compiled), compiled.visible_schema());
+    EXPECT_THAT(CatalogueData::of(read).tree,
+                ElementsAre(feature(0, {.is_abstract = true}),
+                            feature(1, {.parent = 0, .is_mandatory = true}),
+                            feature(2, {.parent = 0, .is_abstract = text == sandwich_uvl}),
+                            feature(3, sauce), feature(4, sauce), feature(5, {.parent = 0})));
+  }
+}
+
 TEST(FeatureModels, AHistoryMayHaveOtherWordsForYesAndNo) {
   const SchemaPtr base = make_schema({{"ketchup", {"(none)", "x"}}, {"Cheese", {"TRUE"}}});
   const Catalogue catalogue = catalogue_of(base, {sandwich_uvl});
@@ -118,9 +139,20 @@ TEST(Uvl, OperatorsBindAsItsGrammarSays) {
 
 TEST(Uvl, AttributesCountForSelectedFeatures) {
   EXPECT_EQ(count(with_constraint("sum(cost) <= 4")), "5");
-  EXPECT_EQ(count(with_constraint("sum(B, cost) > 0")), "4");
+  EXPECT_EQ(count(with_constraint("sum(cost, B) > 0")), "4");
   EXPECT_EQ(count(with_constraint("(A.cost + B.cost) * 2 == 7")), "2");
   EXPECT_EQ(count(with_constraint("A => C.cost / 2 - 1 >= A.cost")), "6");
+}
+
+TEST(Uvl, FineNumbersAreRoundedAndNoneVanishesFromASum) {
+  const auto costing = [](const std::string& cost, const std::string& limit) {
+    return "features\n R\n  optional\n   A {cost 1}\n   B {cost " + cost +
+           "}\nconstraints\n sum(cost) <= " + limit;
+  };
+  EXPECT_EQ(count(costing("5.1234567", "4")), "2");
+  EXPECT_EQ(count(costing("5.1234567", "5.1234566")), "3");
+  expect_refusal(costing("1700000000000", "4"), "the 'cost' of 'B' is no number");
+  expect_refusal(costing("'5'", "4"), "the 'cost' of 'B' is no number");
 }
 
 TEST(Uvl, WhatIsUnsupportedIsRefusedByName) {
@@ -144,6 +176,30 @@ TEST(Dimacs, VariablesWithoutNamesAreNumbers) {
   EXPECT_EQ(catalogue.schema().name(AttributeId{1}), "helper");
   EXPECT_EQ(catalogue.schema().name(AttributeId{2}), "3");
   EXPECT_EQ(report_on(catalogue).products, "6");
+}
+
+TEST(Dimacs, SentencesNameNoVariable) {
+  const auto third_name = [](const std::string& comments) {
+    return catalogue_alone({comments + "\np cnf 3 2\n-1 2 0\n-2 3 0\n"})
+        .schema()
+        .name(AttributeId{2});
+  };
+  EXPECT_EQ(third_name("c 3 variables, 2 clauses"), "3");
+  EXPECT_EQ(third_name("c 3 variables\nc 2 clauses"), "3");
+  EXPECT_EQ(third_name("c 3 March 2026, by hand"), "3");
+  EXPECT_EQ(third_name("c 3 options in all\nc 2 Roof\nc 3 Radio"), "Radio");
+  EXPECT_EQ(third_name("c 2 Sun roof\nc 3 DAB radio"), "DAB radio");
+  EXPECT_EQ(third_name("c 3 \"DAB radio\""), "DAB radio");
+}
+
+TEST(FeatureIde, AGroupOfOneIsNoGroup) {
+  const auto with_child = [](const std::string& group, const std::string& marks) {
+    return count("<featureModel><struct><" + group + " name='Car'><description/><feature " + marks +
+                 " name='Radio'/></" + group + "></struct></featureModel>");
+  };
+  EXPECT_EQ(with_child("or", ""), "2");
+  EXPECT_EQ(with_child("alt", ""), "2");
+  EXPECT_EQ(with_child("alt", "mandatory='true'"), "1");
 }
 
 TEST(Dimacs, DamageIsRefused) {

@@ -158,6 +158,7 @@ Catalogue compile_catalogue(ParsedCatalogue& parsed, const CatalogueOptions& opt
   for (const AttributeId attribute : data->base->ids()) {
     if (!vocabulary.is_mentioned(attribute)) data->unmentioned.push_back(attribute);
   }
+  data->tree = parsed.tree;
   data->options = parsed.options;
   data->packed_files = parsed.packed_files;
   data->notes = parsed.notes;

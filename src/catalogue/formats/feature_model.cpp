@@ -2,6 +2,7 @@
 #include "catalogue/formats/feature_model.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -75,12 +76,11 @@ std::string describe_bounds(std::size_t least, std::size_t most, std::size_t mem
 }  // namespace
 
 std::optional<Amount> feature_number(std::string_view text) {
-  try {
-    const std::optional<Decimal> number = Decimal::parse(text);
-    return number ? std::optional(number->millionths) : std::nullopt;
-  } catch (const Error&) {
-    return std::nullopt;
-  }
+  // A little below the trillion that a Decimal holds, so that rounding cannot reach it.
+  constexpr double largest = 1e12 - 1;
+  const std::optional<double> number = parse_number(text);
+  if (!number || !(std::abs(*number) < largest)) return std::nullopt;
+  return Decimal::parse(fmt::format("{:.6f}", *number)).value_or(Decimal()).millionths;
 }
 
 std::optional<bool> means_selected(std::string_view text) {
@@ -123,7 +123,31 @@ std::size_t FeatureModel::require(std::string_view name) const {
   fail("unknown feature {}; {}", quote(name), suggest(name, names));
 }
 
+void FeatureModel::keep_tree() {
+  const Formula& formula = parsed_.gates.formula();
+  const std::size_t first = parsed_.tree.size();
+  for (const Feature& feature : features) {
+    const std::uint32_t yes = formula.operands_of(formula.gates[feature.is_selected])[0];
+    TreeFeature& kept = parsed_.tree.emplace_back(TreeFeature{.attribute = feature.attribute,
+                                                              .selected = static_cast<ValueId>(yes),
+                                                              .is_mandatory = feature.is_mandatory,
+                                                              .is_abstract = feature.is_abstract});
+    if (feature.parent != Feature::no_parent) kept.parent = first + feature.parent;
+  }
+  for (const FeatureGroup& group : groups) {
+    const std::size_t size = group.members.size();
+    if (group.least == 0 && group.most >= size) continue;
+    for (const std::size_t member : group.members) {
+      TreeFeature& kept = parsed_.tree[first + member];
+      kept.group = first + group.members[0];
+      kept.least = std::min(group.least, size);
+      kept.most = std::min(group.most, size);
+    }
+  }
+}
+
 void FeatureModel::add_tree_rules() {
+  keep_tree();
   FormulaBuilder& gates = parsed_.gates;
   std::ranges::stable_sort(groups, {}, &FeatureGroup::parent);
   auto group = groups.begin();

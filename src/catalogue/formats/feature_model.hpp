@@ -24,8 +24,11 @@ struct Feature {
   /// Parents come before their children.
   std::size_t parent = no_parent;
   bool is_mandatory = false;
+  bool is_abstract = false;
   /// Its numeric attributes, such as a price.
   std::map<std::string, Amount, std::less<>> numbers;
+  /// The names of its other attributes that have a value.
+  std::vector<std::string> other_attributes;
 
   // FeatureModel::declare() sets these.
   AttributeId attribute{};
@@ -48,7 +51,7 @@ class FeatureModel {
 
   /// Makes an attribute of each feature, and totals of their numbers.
   void declare();
-  /// Adds the rules of the root, of each link to a parent, and of each group.
+  /// Adds the tree, and the rules of the root, of each link to a parent, and of each group.
   void add_tree_rules();
   /// After declare(). Throws an Error with the nearest spellings.
   [[nodiscard]] std::size_t require(std::string_view name) const;
@@ -57,6 +60,7 @@ class FeatureModel {
   std::vector<FeatureGroup> groups;
 
  private:
+  void keep_tree();
   void add_group_rule(const FeatureGroup& group);
 
   const Document& document_;
@@ -64,8 +68,8 @@ class FeatureModel {
   std::unordered_map<std::string, std::size_t> positions_;
 };
 
-/// The number that an attribute of a feature has. Nothing for other texts, and for numbers that no
-/// sum could hold, such as time stamps: they matter only if a constraint asks for them.
+/// The number that a text gives, rounded to six decimals. Nothing for other texts, and for numbers
+/// that no sum could hold, such as time stamps: they matter only if a constraint asks for them.
 std::optional<Amount> feature_number(std::string_view text);
 
 /// Whether a history's value says that a feature is selected; nothing if it says neither.

@@ -1,6 +1,8 @@
 // DIMACS CNF. A comment such as "c 7 Sunroof" names variable 7, as FeatureIDE and the Kconfig
 // extractors write it; a variable without one is named by its number.
+#include <algorithm>
 #include <cstdlib>
+#include <map>
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
@@ -19,6 +21,7 @@ class DimacsReader {
     // Names may stand before the header, or after the clauses.
     read_lines("p", &DimacsReader::read_header, monitor);
     read_lines("c", &DimacsReader::read_name, monitor);
+    name_variables();
     model_.declare();
     read_lines("", &DimacsReader::read_literals, monitor);
     if (!literals_.empty()) end_clause();
@@ -30,6 +33,13 @@ class DimacsReader {
   }
 
  private:
+  /// What follows a variable's number in a comment.
+  struct Comment {
+    std::string name;
+    std::size_t line;
+    bool is_one_word;
+  };
+
   /// Reads the lines that start with `mark`, or with none.
   void read_lines(std::string_view mark, void (DimacsReader::*handler)(std::string_view),
                   const Monitor& monitor) {
@@ -75,16 +85,34 @@ class DimacsReader {
     if (number.ends_with('$')) number.remove_suffix(1);
     const std::int64_t variable = parse_integer(number).value_or(0);
     if (variable < 1 || variable > std::ssize(model_.features)) return;
-    Feature& feature = model_.features[variable - 1];
     std::string name = tidy(text.substr(blank));
-    if (name.size() > 2 && name.starts_with('"') && name.ends_with('"')) {
-      name = name.substr(1, name.size() - 2);
+    const bool is_quoted = name.size() > 2 && name.starts_with('"') && name.ends_with('"');
+    if (is_quoted) name = name.substr(1, name.size() - 2);
+    const std::string word = name.substr(0, name.find_first_of(" \t,.;:"));
+    const bool repeats_header =
+        (word == "variables" && variable == std::ssize(model_.features)) ||
+        (word == "clauses" && static_cast<std::size_t>(variable) == stated_clauses_);
+    if (repeats_header && !is_quoted) return;
+    const bool is_one_word = is_quoted || name.find_first_of(" \t") == name.npos;
+    comments_[variable].push_back({std::move(name), line_, is_one_word});
+  }
+
+  /// Several words may be a sentence. They are a name only in a list of names, and only for a
+  /// variable that has no plainer one.
+  void name_variables() {
+    for (auto& [variable, comments] : comments_) {
+      if (std::ranges::any_of(comments, &Comment::is_one_word)) {
+        std::erase_if(comments, [](const Comment& comment) { return !comment.is_one_word; });
+      } else if (!comments_.contains(variable - 1) && !comments_.contains(variable + 1)) {
+        continue;
+      }
+      for (const Comment& other : comments) {
+        if (other.name == comments[0].name) continue;
+        fail("{}: variable {} is named both {} and {}", document_.place(other.line), variable,
+             quote(comments[0].name), quote(other.name));
+      }
+      model_.features[variable - 1] = {.name = comments[0].name, .line = comments[0].line};
     }
-    if (feature.line != 0 && feature.name != name) {
-      fail("variable {} is named both {} and {}", variable, quote(feature.name), quote(name));
-    }
-    feature.name = std::move(name);
-    feature.line = line_;
   }
 
   void read_literals(std::string_view line) {
@@ -126,6 +154,7 @@ class DimacsReader {
   const Document& document_;
   ParsedCatalogue& parsed_;
   FeatureModel model_;
+  std::map<std::int64_t, std::vector<Comment>> comments_;
   std::size_t line_ = 0;
   std::size_t stated_clauses_ = 0;
   std::size_t clauses_ = 0;

@@ -21,6 +21,17 @@ bool is_remark(pugi::xml_node element) {
                             "calculations", "featureOrder"});
 }
 
+/// FeatureIDE takes an <or> or an <alt> with one feature for an <and>.
+bool is_group(pugi::xml_node element) {
+  if (!is_among(element, {"or", "alt"})) return false;
+  int features = 0;
+  for (pugi::xml_node child = element.first_child(); !child.empty() && features < 2;
+       child = child.next_sibling()) {
+    features += is_among(child, {"and", "or", "alt", "feature"}) ? 1 : 0;
+  }
+  return features > 1;
+}
+
 [[noreturn]] void refuse_element(pugi::xml_node element) {
   fail("<{}> is not supported in <{}>", printable(element.name()),
        printable(element.parent().name()));
@@ -90,12 +101,13 @@ class FeatureIdeReader {
     const std::size_t position = model_.features.size();
     const std::size_t line = file_.line_of(element);
     // The editor leaves "mandatory" on the members of a group, where it means nothing.
-    const bool is_member = is_among(element.parent(), {"or", "alt"});
+    const bool is_member = is_group(element.parent());
     model_.features.push_back(
         {.name = std::string(required(element, "name")),
          .line = line,
          .parent = parent,
-         .is_mandatory = !is_member && element.attribute("mandatory").as_bool()});
+         .is_mandatory = !is_member && element.attribute("mandatory").as_bool(),
+         .is_abstract = element.attribute("abstract").as_bool()});
     if (is_member) model_.groups[parent].members.push_back(position);
     // One group for each feature, so that they share their positions. Empty ones say nothing.
     model_.groups.push_back({position, line, 1, is_among(element, {"alt"}) ? 1 : SIZE_MAX, {}});

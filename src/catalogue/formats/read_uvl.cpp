@@ -169,7 +169,7 @@ class UvlReader {
     return {0, model_.features.size() - 1};
   }
 
-  /// Attributes that are neither numbers nor constraints, such as `abstract`, change no product.
+  /// Attributes that are neither numbers nor constraints change no product.
   void read_attribute(std::span<const Word> words, Feature& feature) {
     Cursor cursor(words);
     if (cursor.accept("constraint")) {
@@ -181,9 +181,13 @@ class UvlReader {
       cursor.expect_end();
     } else {
       const std::string name = cursor.reference();
+      if (name == "abstract") feature.is_abstract = !cursor.peek().is("false");
       if (cursor.rest().empty()) return;
-      if (const auto number = feature_number(text_of(cursor.rest())))
+      if (const auto number = feature_number(text_of(cursor.rest()))) {
         feature.numbers[name] = *number;
+      } else {
+        feature.other_attributes.push_back(name);
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 // A constraint of UVL. From the tightest to the loosest, the operators are * and /, + and -, the
 // comparisons, !, &, |, => and <=>; each groups to the left. `Feature.attribute` is the attribute's
 // number when the feature is selected, and otherwise 0, as it is in `sum(attribute)`.
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <utility>
@@ -135,7 +136,9 @@ class ConstraintParser {
       result = sum(depth + step);
       cursor_.expect(")");
     } else if (word.kind == Word::Kind::number) {
-      result.constant = Decimal::parse(cursor_.take().written).value_or(Decimal()).millionths;
+      const std::optional<Amount> number = feature_number(cursor_.take().written);
+      if (!number) fail("{} is too large: the limit is a trillion", quote(word.written));
+      result.constant = *number;
     } else if (word.kind == Word::Kind::text) {
       fail("constraints on strings are not supported");
     } else if (word.is_name() && cursor_.peek(1).is("(")) {
@@ -159,26 +162,26 @@ class ConstraintParser {
     return {.by_gate = {{feature.is_selected, number->second}}};
   }
 
-  /// `sum(attribute)`, or `sum(Feature, attribute)` for a feature and all below it.
+  /// `sum(attribute)`, or `sum(attribute, Feature)` for a feature and all below it.
   LinearSum aggregate() {
     if (!cursor_.accept("sum")) {
       fail("the function {} is not supported; only sum is", quote(cursor_.peek().written));
     }
     cursor_.expect("(");
-    std::string name = cursor_.reference();
+    const std::string name = cursor_.reference();
     std::vector<bool> is_counted(model_.features.size(), !cursor_.peek().is(","));
-    if (cursor_.accept(","))
-      is_counted[model_.require(std::exchange(name, cursor_.reference()))] = true;
+    if (cursor_.accept(",")) is_counted[model_.require(cursor_.reference())] = true;
     cursor_.expect(")");
     LinearSum result;
     for (std::size_t index = 0; index < is_counted.size(); ++index) {
       const Feature& feature = model_.features[index];
       if (feature.parent != Feature::no_parent && is_counted[feature.parent])
         is_counted[index] = true;
-      const auto number = feature.numbers.find(name);
-      if (is_counted[index] && number != feature.numbers.end()) {
+      if (!is_counted[index]) continue;
+      if (std::ranges::count(feature.other_attributes, name) > 0)
+        fail("the {} of {} is no number below a trillion", quote(name), quote(feature.name));
+      if (const auto number = feature.numbers.find(name); number != feature.numbers.end())
         result.by_gate[feature.is_selected] = number->second;
-      }
     }
     if (result.is_constant()) fail("no feature in the sum has a number {}", quote(name));
     return result;
