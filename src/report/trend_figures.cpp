@@ -3,7 +3,7 @@
 #include <functional>
 #include <numeric>
 
-#include "recommend/distribution.hpp"
+#include "recommend/periods.hpp"
 #include "report/figures.hpp"
 #include "report/significance.hpp"
 #include "table/cells/dates.hpp"
@@ -70,8 +70,7 @@ void add_trends(Json& figures, const Model& model) {
   figures["periods"] = Json::array();
   figures["trends"] = Json::array();
   if (model.recommender() == nullptr) return;
-  const std::vector<Period>& periods =
-      recommend::Distribution::of(*model.recommender()).learnt.periods;
+  const std::vector<Period>& periods = recommend::periods_of(*model.recommender());
   if (periods.size() < 2) return;
   const Schema& schema = model.recommender()->schema();
   for (const Period& period : periods) {
