@@ -34,6 +34,11 @@ class Writer {
     out_.pop_back();
   }
 
+  void quote(std::span<const QuoteLine> quoted) {
+    lines(quoted);
+    out_.pop_back();
+  }
+
  private:
   void raw(std::string_view json) { out_.append(json).push_back(','); }
 
@@ -115,8 +120,25 @@ class Writer {
 
   void lists(RowView row) {
     map(schema_.lists(), [&](const std::string& name) {
+      const auto is_open = [&](AttributeId item) { return row[item] == open_value; };
+      if (std::ranges::all_of(schema_.items_of(name), is_open)) return;
       key(name).list(schema_.items_of(name), [&](AttributeId item) {
         if (row[item] == schema_.find(item, "yes")) text(schema_.item_name(item));
+      });
+    });
+  }
+
+  void lines(std::span<const QuoteLine> quoted) {
+    list(quoted, [&](const QuoteLine& line) {
+      object([&] {
+        if (line.option) {
+          key("attribute").text(schema_.name(line.option->attribute));
+          key("value").text(schema_.text(line.option->attribute, line.option->value));
+        } else {
+          key("rule").text(line.rule.empty() ? "base price" : line.rule);
+          if (line.rule.empty()) key("base").raw("true");
+        }
+        key("amount").raw(line.amount.text());
       });
     });
   }
@@ -125,9 +147,14 @@ class Writer {
     key("completion").choices(choices_of(product.row));
     if (!schema_.lists().empty()) key("lists").lists(product.row);
     if (product.probability) key("probability").number(*product.probability);
+    if (!product.needs.empty()) key("needs").names(product.needs);
     if (product.totals.empty()) return;
     for (const Total& total : product.totals) {
-      if (total.name == "price") key("price").raw(total.amount.text());
+      if (total.name != "price") continue;
+      key("price").raw(total.amount.text());
+      key("currency");
+      product.currency.empty() ? raw("null") : text(product.currency);
+      key("lines").lines(product.lines);
     }
     key("totals").map(product.totals,
                       [&](const Total& total) { key(total.name).raw(total.amount.text()); });
@@ -168,6 +195,9 @@ class Writer {
     if (ranked.ruled_out_by) key("ruled_out_by").choices(*ranked.ruled_out_by);
     texts("wishes", ranked.wishes);
     rules(ranked.rules);
+    if (ranked.is_off_sale) key("off_sale").raw("true");
+    if (!ranked.forces.empty()) key("forces").choices(ranked.forces);
+    if (ranked.price) key("price").raw(ranked.price->text());
     if (ranked.lowest_price) key("lowest_price").raw(ranked.lowest_price->text());
     if (ranked.base) key("base").number(*ranked.base);
   }
@@ -182,6 +212,8 @@ class Writer {
     });
     key("forced").choices(forced);
     if (recommendations.next) key("next").text(schema_.name(*recommendations.next));
+    if (!recommendations.currency.empty()) key("currency").text(recommendations.currency);
+    if (!recommendations.needs.empty()) key("needs").names(recommendations.needs);
     key("method").text(method_name(recommendations.method));
     members(recommendations.exactness);
   }
@@ -218,6 +250,12 @@ class Writer {
 };
 
 }  // namespace
+
+std::string to_json(std::span<const QuoteLine> lines, const Schema& schema) {
+  std::string json;
+  Writer(schema, json).quote(lines);
+  return json;
+}
 
 std::string Configuration::to_json(const Answer<Completion>& answer) const {
   std::string json;

@@ -56,8 +56,20 @@ const SchemaPtr& batch_schema(const Model& model, Task task) {
   return is_about_the_net(task) ? schema_of(model.any_net()) : model.shared_schema();
 }
 
+std::vector<std::string> quote_columns(const Model& model, const BatchOptions& options) {
+  const OptionsTable* table =
+      model.catalogue() == nullptr ? nullptr : options_of(*model.catalogue());
+  if (options.quote && (table == nullptr || !table->price()))
+    fail("the model has no prices to quote");
+  if (table == nullptr) return {};
+  std::vector<std::string> names = table->quantities;
+  if (std::ranges::any_of(table->currencies, is_currency_code)) names.emplace_back("currency");
+  if (options.quote) names.emplace_back("lines");
+  return names;
+}
+
 BatchWorker::BatchWorker(const Model& model, const BatchOptions& options, const Monitor& monitor)
-    : options_(options), session_(model) {
+    : options_(options), session_(model), quote_columns_(quote_columns(model, options)) {
   options_.method =
       model.resolve(options.task == Task::complete ? options.method : Method::automatic);
   session_.monitor = monitor;
@@ -78,6 +90,15 @@ std::size_t BatchWorker::block_rows() const {
                   most_cells / session_.schema->size());
 }
 
+std::string BatchWorker::lack_of_context(RowView row) {
+  try {
+    require_contexts(session_, row, options_.cheapest);
+    return "";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
 bool BatchWorker::run_row(RowSpan row) {
   if (options_.task == Task::encode) {
     if (has_open_value(row)) return false;
@@ -87,6 +108,7 @@ bool BatchWorker::run_row(RowSpan row) {
     return decoder_->optimise(code);
   }
   session_.begin_answer();
+  if (!lack_of_context(row).empty()) return false;
   if (options_.cheapest) session_.wishlist().keep_cheapest(row);
   Predictor& predictor = session_.predictor(options_.method);
   return options_.task == Task::complete ? predictor.complete(row) : predictor.fill_likeliest(row);
@@ -108,15 +130,32 @@ std::vector<std::size_t> BatchWorker::run(Table& rows) {
   return failed;
 }
 
-std::vector<Total> BatchWorker::totals(RowView product, std::vector<std::string>& notes) {
+Product BatchWorker::quote(RowView product, std::vector<std::string>& notes) {
   session_.begin_answer();
-  return session_.totals(product, notes);
+  Product quoted{.row{product.begin(), product.end()}};
+  add_quote(session_, quoted, notes);
+  return quoted;
+}
+
+std::vector<std::string> BatchWorker::quote_cells(RowView product,
+                                                  std::vector<std::string>& notes) {
+  const Product quoted = quote(product, notes);
+  std::vector<std::string> cells;
+  for (const std::string& name : quote_columns_) {
+    const auto total = std::ranges::find(quoted.totals, name, &Total::name);
+    cells.push_back(total != quoted.totals.end() ? total->amount.text() : "");
+    if (name == "currency") cells.back() = quoted.currency;
+  }
+  if (options_.quote && quoted.needs.empty())
+    cells.back() = to_json(quoted.lines, *session_.schema);
+  return cells;
 }
 
 std::string BatchWorker::explain_failure(RowView row) {
   const Schema& schema = *session_.schema;
   if (!is_about_the_net(options_.task)) {
     session_.begin_answer();
+    if (std::string lack = lack_of_context(row); !lack.empty()) return lack;
     const std::optional<Conflict> conflict = find_clash(session_, choices_of(row));
     return conflict ? describe(*conflict, schema)
                     : describe(session_.predictor(options_.method).explain_stuck(row), schema);
@@ -148,11 +187,13 @@ std::vector<std::size_t> run_batch(const Model& model, const RowBlocks& blocks,
       for (std::vector<ValueId>& column : block.columns) column.resize(block.rows(), open_value);
       blocks.read(first, block.rows(), block);
       failed_by_block[index] = worker.run(block);
-      for (std::size_t row = 0; blocks.on_totals && row < block.rows(); ++row) {
+      for (std::size_t row = 0; (blocks.on_totals || blocks.on_quote) && row < block.rows();
+           ++row) {
         if (std::ranges::binary_search(failed_by_block[index], row)) continue;
         std::vector<std::string> notes;
-        const std::vector<Total> totals = worker.totals(block.row(row), notes);
-        blocks.on_totals(first + row, totals, notes);
+        const Product product = worker.quote(block.row(row), notes);
+        if (blocks.on_totals) blocks.on_totals(first + row, product.totals, notes);
+        if (blocks.on_quote) blocks.on_quote(first + row, product, notes);
       }
       blocks.write(first, block, failed_by_block[index]);
     }

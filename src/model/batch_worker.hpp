@@ -5,6 +5,10 @@
 
 namespace conet {
 
+/// The options table's quantities, then "currency" if it states any, and "lines" if they are asked
+/// for.
+std::vector<std::string> quote_columns(const Model& model, const BatchOptions& options);
+
 /// One thread's part in a batch.
 class BatchWorker {
  public:
@@ -14,16 +18,24 @@ class BatchWorker {
   [[nodiscard]] std::size_t block_rows() const;
   /// As run_batch().
   std::vector<std::size_t> run(Table& rows);
-  /// The price and other totals of a completed row, in the order of the options table's quantities.
-  /// Appends to `notes` the options that they leave out, unless it has them.
-  std::vector<Total> totals(RowView product, std::vector<std::string>& notes);
+  /// A completed row with its totals and lines. Appends to `notes` what they leave out, unless it
+  /// has that.
+  Product quote(RowView product, std::vector<std::string>& notes);
+  /// The same as text, for each of quote_columns().
+  std::vector<std::string> quote_cells(RowView product, std::vector<std::string>& notes);
+  std::vector<Total> totals(RowView product, std::vector<std::string>& notes) {
+    return quote(product, notes).totals;
+  }
   std::string explain_failure(RowView row);
 
  private:
   bool run_row(RowSpan row);
+  /// Empty unless the row lacks a context on which the question depends.
+  std::string lack_of_context(RowView row);
 
   BatchOptions options_;
   Session session_;
+  std::vector<std::string> quote_columns_;
   std::optional<Sweeper> decoder_;
 };
 

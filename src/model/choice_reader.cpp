@@ -8,6 +8,8 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "table/cells/lists.hpp"
+#include "table/cells/numbers.hpp"
 
 namespace conet {
 namespace {
@@ -48,14 +50,15 @@ AttributeId require_item(const Schema& schema, const std::string& list, const st
 ChoiceReader::ChoiceReader(Session& session)
     : schema_(session.model.shared_schema()), is_exact_(schema_->size()) {
   for (const AttributeId attribute : schema_->ids()) {
-    is_exact_[attribute] = !schema_->rising(attribute).empty() && session.is_judged(attribute);
+    const bool may_be_loose = !schema_->rising(attribute).empty() || schema_->is_context(attribute);
+    is_exact_[attribute] = may_be_loose && session.is_judged(attribute);
   }
 }
 
 Reading ChoiceReader::read(AttributeId attribute, std::string_view text) const {
   const Schema& schema = *schema_;
   if (const std::optional<ValueId> value = schema.find(attribute, text)) return {.value = *value};
-  const std::string tidied = tidy(text);
+  const std::string tidied = reading::plain_number(schema, attribute, tidy(text));
   if (tidied.empty()) return {};
   const std::string fault = schema.rising(attribute).empty()
                                 ? schema.describe_unknown(attribute, text)
@@ -65,7 +68,7 @@ Reading ChoiceReader::read(AttributeId attribute, std::string_view text) const {
     const ValueId nearest = schema.nearest(attribute, number);
     return {.value = nearest, .is_nearest = schema.number(attribute, nearest) != number};
   }
-  if (!schema.is_context(attribute)) throw Error(fault);
+  if (!schema.is_context(attribute) || is_exact_[attribute]) throw Error(fault);
   return {.note = "an unknown context counts as left out: " + fault};
 }
 
@@ -75,13 +78,9 @@ std::vector<Choice> ChoiceReader::read_list(std::string_view list, std::string_v
   if (items.empty()) fail("{} is no list", quote(list));
   if (tidy(text).empty()) return {};
   std::vector<AttributeId> listed;
-  for (std::size_t start = 0; start < text.size();) {
-    const std::size_t end = std::min(text.find(';', start), text.size());
-    const std::string item = tidy(text.substr(start, end - start));
-    if (!item.empty() && item != none_text) {
+  for (const std::string& item : reading::split_list(text, ';')) {
+    if (item != none_text)
       listed.push_back(require_item(schema, schema.attributes()[items.front()].list, item));
-    }
-    start = end + 1;
   }
   std::ranges::sort(listed);
   std::vector<Choice> choices;
@@ -94,7 +93,19 @@ std::vector<Choice> ChoiceReader::read_list(std::string_view list, std::string_v
   return choices;
 }
 
-Choices ChoiceReader::read(std::span<const NamedChoice> named) const {
+Choices ChoiceReader::read(std::span<const NamedChoice> named, const PublicView* view) const {
+  if (view == nullptr || view->schema() == schema_) return read_all(named);
+  ChoiceReader shown = *this;
+  shown.schema_ = view->schema();
+  for (const AttributeId id : view->schema()->ids())
+    shown.is_exact_[id] = is_exact_[view->in_model(id)];
+  Choices choices = shown.read_all(named);
+  for (Choice& choice : choices.values) choice = view->in_model(choice);
+  for (auto& [choice, number] : choices.numbers) choice = view->in_model(choice);
+  return choices;
+}
+
+Choices ChoiceReader::read_all(std::span<const NamedChoice> named) const {
   const Schema& schema = *schema_;
   Choices choices;
   Row row = schema.open_row();
@@ -119,10 +130,11 @@ Choices ChoiceReader::read(std::span<const NamedChoice> named) const {
       continue;
     }
     const AttributeId attribute = schema.require(name);
-    Reading reading = read(attribute, text);
-    if (!reading.note.empty()) choices.notes.push_back(std::move(reading.note));
-    if (reading.value == open_value) continue;
-    add({attribute, reading.value}, reading.is_nearest ? tidy(text) : "");
+    Reading found = read(attribute, text);
+    if (!found.note.empty()) choices.notes.push_back(std::move(found.note));
+    if (found.value == open_value) continue;
+    add({attribute, found.value},
+        found.is_nearest ? reading::plain_number(schema, attribute, tidy(text)) : "");
   }
   return choices;
 }

@@ -26,19 +26,22 @@ struct Reading {
 class ChoiceReader {
  public:
   /// A number that the session's catalogue or present wishes tell from its neighbours is never read
-  /// as another: it must be one of the attribute's values.
+  /// as another: it must be one of the attribute's values. So must such a context.
   explicit ChoiceReader(Session& session);
 
   [[nodiscard]] Reading read(AttributeId attribute, std::string_view text) const;
   /// "tow bar; roof rack" is yes for these items, which come last, and no for the list's others.
   /// "(none)" is no for all, and an empty text chooses nothing.
   [[nodiscard]] std::vector<Choice> read_list(std::string_view list, std::string_view text) const;
-  /// Refuses two values for one attribute.
-  [[nodiscard]] Choices read(std::span<const NamedChoice> named) const;
+  /// Refuses two values for one attribute. With a view, it knows only what that shows.
+  [[nodiscard]] Choices read(std::span<const NamedChoice> named,
+                             const PublicView* view = nullptr) const;
 
  private:
+  [[nodiscard]] Choices read_all(std::span<const NamedChoice> named) const;
+
   SchemaPtr schema_;
-  /// By attribute: whether a number must be one of its values.
+  /// By attribute: whether a number or a context must be one of its values.
   std::vector<bool> is_exact_;
 };
 

@@ -20,6 +20,15 @@ void show_hidden(Session& session, Row& product) {
   std::copy(whole.begin() + session.visible, whole.end(), product.begin() + session.visible);
 }
 
+void hide_secrets(const Session& session, Completion& completion) {
+  for (const AttributeId attribute : session.schema->ids()) {
+    if (session.shows(attribute)) continue;
+    for (Product& product : completion.products) product.row[attribute] = open_value;
+  }
+  std::erase_if(completion.reasons,
+                [&](const Reason& reason) { return !session.shows(reason.attribute); });
+}
+
 }  // namespace
 
 Answer<Completion> complete(Session& session, std::span<const Choice> choices,
@@ -31,6 +40,7 @@ Answer<Completion> complete(Session& session, std::span<const Choice> choices,
   Completion completion{.method = session.model.resolve(options.method)};
   Predictor& predictor = session.predictor(options.method);
   const Row chosen = row_with(choices, *session.schema);
+  require_contexts(session, chosen, options.cheapest);
   if (options.cheapest) session.wishlist().keep_cheapest(chosen);
   if (options.top > 1) {
     completion.products = options.distinct > 1
@@ -51,11 +61,11 @@ Answer<Completion> complete(Session& session, std::span<const Choice> choices,
     for (Product& product : completion.products) show_hidden(session, product.row);
     if (options.cheapest) session.wishlist().keep_cheapest(chosen);
   }
-  for (Product& product : completion.products)
-    product.totals = session.totals(product.row, completion.notes);
+  for (Product& product : completion.products) add_quote(session, product, completion.notes);
   if (options.why) {
     completion.reasons = explain(session, choices, completion.products.front().row, options);
   }
+  if (session.view() != nullptr) hide_secrets(session, completion);
   return completion;
 }
 

@@ -84,6 +84,7 @@ struct Configuration::State {
       fail("the row is not over the model's attributes");
     }
     session.begin_answer();
+    require_contexts(session, row);
     product = row;
     if (!fill(product)) return false;
     std::copy_n(product.begin(), out.size(), out.begin());
@@ -119,6 +120,14 @@ std::span<const Choice> Configuration::choices() const {
   return state_->chosen.values;
 }
 
+std::vector<AttributeId> Configuration::attributes_named(std::span<const std::string> names) const {
+  const PublicView* view = state_->session.view();
+  if (view == nullptr) return model().schema().require_all(names);
+  std::vector<AttributeId> attributes = view->schema()->require_all(names);
+  for (AttributeId& attribute : attributes) attribute = view->in_model(attribute);
+  return attributes;
+}
+
 std::span<const std::string> Configuration::notes() const {
   return state_->chosen.notes;
 }
@@ -130,7 +139,7 @@ void Configuration::choose(Choice choice) {
 
 void Configuration::choose(std::string_view name, std::string_view value) {
   const NamedChoice named(name, value);
-  Choices read = state_->reader().read({&named, 1});
+  Choices read = state_->reader().read({&named, 1}, state_->session.view());
   const std::size_t first = state_->steps.size();
   const auto record = [&](State::Step step) {
     step.continues = state_->steps.size() > first;
@@ -138,7 +147,7 @@ void Configuration::choose(std::string_view name, std::string_view value) {
   };
   for (const Choice choice : read.values) record(state_->add(choice));
   if (read.values.empty()) {
-    for (const AttributeId left_out : model().schema().require_all({&named.first, 1})) {
+    for (const AttributeId left_out : attributes_named({&named.first, 1})) {
       record(state_->remove(left_out));
     }
   }
@@ -185,8 +194,9 @@ void Configuration::set_choices(std::span<const Choice> choices) {
 
 void Configuration::set_question(const Question& question) {
   State& state = *state_;
-  Choices read = state.reader().read(question.choices);
-  state.session.locked = model().schema().require_all(question.lock);
+  state.session.set_wishes({}, {});
+  Choices read = state.reader().read(question.choices, state.session.view());
+  state.session.locked = attributes_named(question.lock);
   set_choices(read.values);
   state.chosen.numbers = std::move(read.numbers);
   state.chosen.notes = std::move(read.notes);
@@ -203,6 +213,10 @@ void Configuration::hide_rules() {
   state_->session.quotes_rules = false;
 }
 
+void Configuration::disclose_only(const Disclosure& disclosure) {
+  state_->session.disclose_only(disclosure);
+}
+
 Answer<Completion> Configuration::complete(const CompleteOptions& options) {
   state_->session.begin_answer();
   return conet::complete(state_->session, choices(), options);
@@ -215,6 +229,7 @@ Answer<Recommendations> Configuration::recommend(const RecommendOptions& options
 
 std::optional<Conflict> Configuration::conflict() {
   state_->session.begin_answer();
+  require_contexts(state_->session, state_->row);
   return find_conflict(state_->session, choices());
 }
 

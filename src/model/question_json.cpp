@@ -6,6 +6,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "conet/configuration.hpp"
+#include "table/cells/lists.hpp"
 
 namespace conet {
 namespace {
@@ -42,9 +43,9 @@ NamedChoice read_choice(std::string name, const Json& value, const Schema& schem
   const auto read = [&]() -> std::string {
     if (value.is_null()) return "";
     if (!value.is_array() || schema.items_of(name).empty()) return as_text(value, "the value");
-    std::string items(none_text);
-    for (const Json& item : value) items += ";" + as_text(item, "an item");
-    return items;
+    std::vector<std::string> items{std::string(none_text)};
+    for (const Json& item : value) items.push_back(as_text(item, "an item"));
+    return reading::join_list(std::move(items));
   };
   std::string text = at_place([&] { return quote(name); }, read);
   return {std::move(name), std::move(text)};
@@ -93,16 +94,18 @@ CompleteOptions read_complete_options(const Json& question, const AskOptions& bo
           .distinct = read_count(question, "distinct", limits::attributes)};
 }
 
-RecommendOptions read_recommend_options(const Json& question, const Schema& schema) {
-  allow_only(question, {"choices", "where", "on", "lock", "only", "chosen", "why", "hidden"});
-  return {.attributes = schema.require_all(read_names(question, "only")),
+RecommendOptions read_recommend_options(const Json& question, const Configuration& configuration) {
+  allow_only(question,
+             {"choices", "where", "on", "lock", "only", "chosen", "why", "hidden", "forces"});
+  return {.attributes = configuration.attributes_named(read_names(question, "only")),
           .chosen = read_flag(question, "chosen"),
           .hidden = read_flag(question, "hidden"),
-          .why = read_flag(question, "why")};
+          .why = read_flag(question, "why"),
+          .forces = read_flag(question, "forces")};
 }
 
 bool is_plain(const Json& question) {
-  for (const char* key : {"why", "hidden", "cheapest", "where", "on", "top"}) {
+  for (const char* key : {"why", "hidden", "cheapest", "where", "on", "top", "forces"}) {
     const Json* option = find_option(question, key);
     if (option != nullptr && *option != false && *option != Json("") && *option != 1) return false;
   }
@@ -123,7 +126,7 @@ Reply answer(Configuration& configuration, Query query, const Json& json,
     configuration.set_question(read_question(json, schema));
     return reply(configuration.complete(options));
   }
-  const RecommendOptions options = read_recommend_options(json, schema);
+  const RecommendOptions options = read_recommend_options(json, configuration);
   configuration.set_question(read_question(json, schema));
   return reply(configuration.recommend(options));
 }

@@ -1,5 +1,5 @@
 // Configuration::recommend(): the method ranks each attribute's values, and this file adds what is
-// the same for every method: forced values, reasons, lowest prices and the next question.
+// the same for every method: forced values, reasons, prices and the next question.
 #include <algorithm>
 
 #include "base/fail.hpp"
@@ -22,7 +22,7 @@ std::vector<Recommendation> asked_for(const Session& session, RowView chosen,
   }
   if (!entries.empty()) return entries;
   for (const AttributeId attribute : schema.ids()) {
-    if (schema.is_context(attribute)) continue;
+    if (schema.is_context(attribute) || !session.shows(attribute)) continue;
     const bool is_shown = attribute < session.visible || options.hidden;
     if (chosen[attribute] == open_value ? is_shown : options.chosen) {
       entries.push_back({.attribute = attribute});
@@ -41,6 +41,7 @@ void explain_limits(Session& session, std::span<const Choice> choices, Recommend
         ranked.rules = session.wishlist().rules_forcing(value, choices);
     } else if (const std::optional<Clash> clash = session.wishlist().ruled_out_by(value, choices)) {
       ranked.ruled_out_by = clash->choices;
+      ranked.is_off_sale = !clash->off_sale.empty();
       ranked.wishes = session.wish_texts(clash->wishes);
       if (session.quotes_rules)
         ranked.rules = session.wishlist().rules_against(*clash, {&value, 1});
@@ -63,20 +64,27 @@ void add_bases(Session& session, RowView chosen, std::vector<Recommendation>& en
   }
 }
 
-void add_lowest_prices(Session& session, RowView chosen, Recommendations& result) {
-  const bool asks_hidden = std::ranges::any_of(result.attributes, [&](const Recommendation& entry) {
-    return entry.attribute >= session.visible;
-  });
-  try {
-    const auto prices =
-        session.wishlist().lowest_prices(chosen, asks_hidden ? Hidden::include : Hidden::leave_out);
-    for (Recommendation& entry : result.attributes) {
-      for (RankedValue& ranked : entry.values)
-        ranked.lowest_price = prices[entry.attribute][ranked.value];
+/// What the rules leave no choice about once each value is chosen, as far as they do now.
+void add_forced(Session& session, Row chosen, Recommendation& entry) {
+  // Each value takes a pass, and a measurement has thousands.
+  constexpr std::size_t most_values = 100;
+  if (entry.values.size() > most_values) return;
+  Feasibility& feasibility = *session.feasibility();
+  const ValueSet now = feasibility.valid_values(chosen);
+  for (RankedValue& ranked : entry.values) {
+    if (!ranked.allowed) continue;
+    session.throw_if_stopped();
+    chosen[entry.attribute] = ranked.value;
+    const ValueSet& then = feasibility.valid_values(chosen);
+    for (const AttributeId other : IdRange<AttributeId>(session.visible)) {
+      if (chosen[other] != open_value || then.count(other) != 1 ||
+          session.schema->is_context(other))
+        continue;
+      then.for_each(other, [&](ValueId value) {
+        if (now.count(other) > 1 || !now.contains(other, value))
+          ranked.forces.push_back({other, value});
+      });
     }
-  } catch (const TimedOut&) {
-    // Under the solver this is by far the slowest part, and the rest is of use without it.
-    result.notes.emplace_back("the lowest prices are left out, because the time limit passed");
   }
 }
 
@@ -87,11 +95,15 @@ Answer<Recommendations> rank_values(Session& session, std::span<const Choice> ch
   const Row chosen = row_with(choices, *session.schema);
   Recommendations result{.method = session.model.resolve(Method::automatic),
                          .attributes = asked_for(session, chosen, options)};
+  require_contexts(session, chosen);
   if (auto conflict = find_conflict(session, choices)) return std::move(*conflict);
   Predictor& predictor = session.predictor();
   if (!predictor.rank(chosen, result.attributes)) return predictor.explain_stuck(chosen);
   result.exactness = predictor.exactness();
   for (Recommendation& entry : result.attributes) {
+    std::erase_if(entry.values, [&](const RankedValue& ranked) {
+      return !session.shows({entry.attribute, ranked.value});
+    });
     std::ranges::stable_sort(entry.values, std::greater(), [](const RankedValue& ranked) {
       return std::pair(ranked.allowed, ranked.probability);
     });
@@ -103,7 +115,12 @@ Answer<Recommendations> rank_values(Session& session, std::span<const Choice> ch
   result.next = session.next_question->among(result.attributes, chosen);
   if (session.has_wishes() && result.method == Method::best)
     add_bases(session, chosen, result.attributes);
-  if (session.has_prices()) add_lowest_prices(session, chosen, result);
+  add_prices(session, chosen, result);
+  if (options.forces && session.feasibility() != nullptr) {
+    session.set_wishes_aside();
+    for (Recommendation& entry : result.attributes) add_forced(session, chosen, entry);
+    session.wishlist().restore();
+  }
   return result;
 }
 

@@ -17,15 +17,22 @@ std::vector<Product> Predictor::distinct_products(RowView /*choices*/, std::size
 void Session::set_wishes(std::string_view where, std::string_view on) {
   where_.clear();
   on_.clear();
+  renew_view();
   if (where.empty() && on.empty()) return;
+  if (view_) view_->check(where, on);
   wishlist().set_monitor(monitor.within(time_limit));
   wishlist().set(where, on, schema);
   if (!wishlist().texts().empty()) where_ = where;
   on_ = on;
 }
 
+void Session::renew_view() {
+  if (view_ && !view_->is_current()) view_ = PublicView(model, view_->disclosure());
+}
+
 void Session::begin_answer() {
   monitor.throw_if_stopped();
+  renew_view();
   answer_monitor_ = monitor.within(time_limit);
   if (feasibility() == nullptr) return;
   wishlist().set_monitor(answer_monitor_);
@@ -74,24 +81,13 @@ const OptionsTable* Session::options() const {
   return model.catalogue() == nullptr ? nullptr : options_of(*model.catalogue());
 }
 
-std::vector<Total> Session::totals(RowView product, std::vector<std::string>& notes) {
-  if (options() == nullptr) return {};
-  Wishlist::Bill bill = wishlist().bill(product);
-  for (std::string& note : bill.notes) {
-    if (std::ranges::find(notes, note) == notes.end()) notes.push_back(std::move(note));
-  }
-  std::vector<Total> totals;
-  totals.reserve(bill.totals.size());
-  for (const Decimal amount : bill.totals)
-    totals.push_back({options()->quantities[totals.size()], amount});
-  return totals;
-}
-
 bool Session::is_judged(AttributeId attribute) {
   if (feasibility() == nullptr) return false;
   const auto judges = [&](const OptionRow& row) {
-    return row.option && row.option->attribute == attribute && row.option->value != open_value &&
-           (!row.from.empty() || !row.until.empty() ||
+    const bool names_it =
+        row.values_of(attribute) && !(row.is_for_attribute() && row.option->attribute == attribute);
+    return (names_it || row.per == attribute) &&
+           (row.is_dated() || !row.currency.empty() ||
             std::ranges::any_of(row.amounts,
                                 [](const auto& amount) { return amount.has_value(); }));
   };

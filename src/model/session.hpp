@@ -12,6 +12,7 @@
 #include "catalogue/wishes/wishlist.hpp"
 #include "conet/answers.hpp"
 #include "model/next_question.hpp"
+#include "model/public_view.hpp"
 
 namespace conet {
 
@@ -73,10 +74,16 @@ class Session {
   /// Null without an options table.
   [[nodiscard]] const OptionsTable* options() const;
   [[nodiscard]] bool has_prices() const { return options() != nullptr && options()->price(); }
-  /// Appends to `notes` what the totals leave out.
-  std::vector<Total> totals(RowView product, std::vector<std::string>& notes);
   /// Whether a rule, a wish, a price or a sale date tells the attribute's values apart.
   bool is_judged(AttributeId attribute);
+
+  void disclose_only(const Disclosure& disclosure) { view_.emplace(model, disclosure); }
+  /// Null if everything is disclosed. It lasts until set_wishes() or begin_answer().
+  [[nodiscard]] const PublicView* view() const { return view_ ? &*view_ : nullptr; }
+  [[nodiscard]] bool shows(AttributeId attribute) const {
+    return !view_ || view_->shows(attribute);
+  }
+  [[nodiscard]] bool shows(Choice value) const { return !view_ || view_->shows(value); }
 
   const Model model;
   /// As Configuration::schema().
@@ -91,7 +98,9 @@ class Session {
 
  private:
   Feasibility& reasoner();
+  void renew_view();
 
+  std::optional<PublicView> view_;
   Monitor answer_monitor_;
   std::string where_;
   std::string on_;
@@ -114,6 +123,13 @@ std::unique_ptr<Predictor> make_best_predictor(Session& session);
 std::unique_ptr<Predictor> make_sweep_predictor(Session& session);
 
 // What Configuration's calls do, one file each. Choices come oldest first.
+
+/// Throws an Error that asks for the open contexts on which a wish, or the price, depends.
+void require_contexts(Session& session, RowView choices, bool turns_on_price = false);
+/// Fills in the product's totals and lines, and appends to `notes` what they leave out.
+void add_quote(Session& session, Product& product, std::vector<std::string>& notes);
+/// Each value's own price, and its lowest price.
+void add_prices(Session& session, RowView choices, Recommendations& result);
 
 /// A conflict without its rules and repairs.
 std::optional<Conflict> find_clash(Session& session, std::span<const Choice> choices);

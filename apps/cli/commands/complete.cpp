@@ -1,4 +1,6 @@
 // conet complete: one product, several, or a table of them.
+#include <algorithm>
+
 #include "cli/fail.hpp"
 #include "cli/query.hpp"
 #include "conet/text.hpp"
@@ -13,14 +15,47 @@ struct Arguments {
   std::uint64_t distinct = 1;
   bool why = false;
   bool cheapest = false;
+  bool quote = false;
 };
 
 std::string describe_totals(const Product& product) {
   std::vector<std::string> totals;
   totals.reserve(product.totals.size());
-  for (const Total& total : product.totals)
+  for (const Total& total : product.totals) {
     totals.push_back(printable(total.name) + " " + describe(total.amount));
+    if (total.name == "price" && !product.currency.empty()) totals.back() += " " + product.currency;
+  }
   return join(totals, ", ");
+}
+
+/// The amounts stand to the right, with their points in line.
+std::string list_lines(const Product& product, const Schema& schema) {
+  std::vector<std::vector<std::string>> lines;
+  for (const QuoteLine& line : product.lines) {
+    const std::string rule = line.rule.empty() ? "base price" : printable(line.rule);
+    lines.push_back(
+        {line.option ? describe({&*line.option, 1}, schema) : rule, describe(line.amount)});
+  }
+  const auto price = std::ranges::find(product.totals, "price", &Total::name);
+  lines.push_back({product.currency.empty() ? "total" : "total in " + product.currency,
+                   describe(price->amount)});
+  const auto whole_digits = [](const std::vector<std::string>& line) {
+    return std::min(line[1].find('.'), line[1].size());
+  };
+  const std::size_t widest = whole_digits(std::ranges::max(lines, {}, whole_digits));
+  for (std::vector<std::string>& line : lines) line[1].insert(0, widest - whole_digits(line), ' ');
+  return align_columns(lines);
+}
+
+/// Fails unless the answer has a price.
+void require_price(const Completion& completion, const Schema& schema) {
+  const Product& best = completion.products.front();
+  if (!best.needs.empty())
+    fail("a quote needs {}, on which the price depends", quote(schema.name(best.needs[0])));
+  if (std::ranges::count(best.totals, "price", &Total::name) == 0)
+    fail(
+        "the model has no prices to quote; give it an options table, by 'conet constrain "
+        "--options'");
 }
 
 std::string list_products(const std::vector<Product>& products, const Schema& schema) {
@@ -65,7 +100,8 @@ ExitStatus run(Arguments& arguments, Console& console) {
     if (arguments.top != 1 || arguments.why) {
       fail("--top and --why are for one product, and do not go with --input");
     }
-    return query.run_rows(console, {.method = method, .cheapest = arguments.cheapest});
+    return query.run_rows(
+        console, {.method = method, .cheapest = arguments.cheapest, .quote = arguments.quote});
   }
   const CompleteOptions options{.method = method,
                                 .top = arguments.top,
@@ -73,7 +109,15 @@ ExitStatus run(Arguments& arguments, Console& console) {
                                 .hidden = query.hidden,
                                 .cheapest = arguments.cheapest,
                                 .distinct = arguments.distinct};
-  return query.deliver(console, query.open(console).complete(options), to_text);
+  Configuration& configuration = query.open(console);
+  const Answer<Completion> answer = configuration.complete(options);
+  if (const auto* completion = std::get_if<Completion>(&answer);
+      completion != nullptr && arguments.quote)
+    require_price(*completion, configuration.schema());
+  return query.deliver(console, answer, [&](const Completion& completion, const Schema& schema) {
+    const std::string text = to_text(completion, schema);
+    return arguments.quote ? text + "\n" + list_lines(completion.products.front(), schema) : text;
+  });
 }
 
 const Registration registration{
@@ -89,6 +133,7 @@ const Registration registration{
       command.flag("--why", arguments.why, "Give the reason for each value");
       command.flag("--cheapest", arguments.cheapest,
                    "Give the cheapest product, and of those that tie the likeliest");
+      command.flag("--quote", arguments.quote, "List the lines that make up the price");
       arguments.query.declare(command);
       command.examples = {"conet complete model.json line=cargo --why",
                           "conet complete model.json --where 'price <= 2500' --cheapest",

@@ -44,6 +44,8 @@ std::string why_ruled_out(const std::vector<Choice>& choices, const RankedValue&
   std::vector<std::string> causes;
   if (!choices.empty()) causes.push_back(describe(choices, schema));
   for (const std::string& wish : ranked.wishes) causes.push_back("the wish " + printable(wish));
+  if (ranked.is_off_sale)
+    return causes.empty() ? " is not on sale" : " is not on sale with " + join(causes, ", ");
   return causes.empty() ? " is in no product of the catalogue"
                         : " is ruled out by " + join(causes, ", ");
 }
@@ -85,6 +87,7 @@ ExitStatus run(Arguments& arguments, Console& console) {
       add_lines(entry, result.method, schema, !arguments.only.empty(), lines);
     }
     std::string text = lines.empty() ? "Every attribute is chosen.\n" : align_columns(lines);
+    if (!result.currency.empty()) text += "\nPrices are in " + result.currency + ".\n";
     if (result.next && result.attributes.size() > 1) {
       text += "\nMost telling next: " + printable(schema.name(*result.next)) + "\n";
     }
