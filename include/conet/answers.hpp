@@ -89,7 +89,9 @@ struct Reason {
     /// `choices` made the value likelier.
     moved,
     /// No choice made it noticeably likelier.
-    usual
+    usual,
+    /// A `prefer` line of the catalogue names it.
+    preferred
   };
 
   AttributeId attribute;
@@ -151,6 +153,8 @@ struct RankedValue {
   std::vector<Choice> forces;
   /// With `ruled_out_by`: a sale date takes part.
   bool is_off_sale = false;
+  /// A `prefer` line makes it the default, so it comes first whatever its probability.
+  bool is_preferred = false;
 };
 
 struct Recommendation {

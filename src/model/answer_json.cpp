@@ -11,8 +11,8 @@ namespace conet {
 namespace {
 
 std::string_view kind_name(Reason::Kind kind) {
-  constexpr std::array<std::string_view, 6> names{"chosen",    "forced", "rule",
-                                                  "buildable", "moved",  "usual"};
+  constexpr std::array<std::string_view, 7> names{"chosen", "forced", "rule",     "buildable",
+                                                  "moved",  "usual",  "preferred"};
   return names[static_cast<std::size_t>(kind)];
 }
 
@@ -195,6 +195,7 @@ class Writer {
     if (ranked.ruled_out_by) key("ruled_out_by").choices(*ranked.ruled_out_by);
     texts("wishes", ranked.wishes);
     rules(ranked.rules);
+    if (ranked.is_preferred) key("preferred").raw("true");
     if (ranked.is_off_sale) key("off_sale").raw("true");
     if (!ranked.forces.empty()) key("forces").choices(ranked.forces);
     if (ranked.price) key("price").raw(ranked.price->text());
