@@ -1,11 +1,12 @@
 // Questions as JSON; docs/service.md has the shapes.
+#include "model/question_json.hpp"
+
 #include <cmath>
 
 #include "base/fail.hpp"
 #include "base/json.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "conet/configuration.hpp"
 #include "table/cells/lists.hpp"
 
 namespace conet {
@@ -15,27 +16,6 @@ namespace {
 const Json* find_option(const Json& question, std::string_view key) {
   const Json* option = find_member(question, key);
   return option == nullptr || option->is_null() ? nullptr : option;
-}
-
-bool read_flag(const Json& question, std::string_view key) {
-  const Json* flag = find_option(question, key);
-  if (flag != nullptr && !flag->is_boolean()) fail("\"{}\" must be true or false", key);
-  return flag != nullptr && flag->get<bool>();
-}
-
-std::string read_words(const Json& question, std::string_view key) {
-  const Json* words = find_option(question, key);
-  return words == nullptr ? "" : as_string(*words, fmt::format("\"{}\"", key));
-}
-
-std::vector<std::string> read_names(const Json& question, std::string_view key) {
-  std::vector<std::string> names;
-  if (const Json* list = find_option(question, key)) {
-    for (const Json& name : as_array(*list, fmt::format("\"{}\"", key))) {
-      names.push_back(as_text(name, "a name"));
-    }
-  }
-  return names;
 }
 
 /// Null leaves the attribute open, as the empty field of a form does.
@@ -49,38 +29,6 @@ NamedChoice read_choice(std::string name, const Json& value, const Schema& schem
   };
   std::string text = at_place([&] { return quote(name); }, read);
   return {std::move(name), std::move(text)};
-}
-
-Question read_question(const Json& json, const Schema& schema) {
-  constexpr const char* shapes = R"("choices" must be {name: value, …} or [[name, value], …])";
-  Question question{.where = read_words(json, "where"),
-                    .on = read_words(json, "on"),
-                    .lock = read_names(json, "lock")};
-  const Json* choices = find_option(json, "choices");
-  if (choices == nullptr) return question;
-  if (!choices->is_structured()) throw Error(shapes);
-  question.choices.reserve(choices->size());
-  for (auto entry = choices->begin(); entry != choices->end(); ++entry) {
-    if (choices->is_object()) {
-      question.choices.push_back(read_choice(entry.key(), *entry, schema));
-    } else if (entry->is_array() && entry->size() == 2) {
-      question.choices.push_back(
-          read_choice(as_text(entry->front(), "a name"), entry->back(), schema));
-    } else {
-      throw Error(shapes);
-    }
-  }
-  return question;
-}
-
-std::size_t read_count(const Json& question, std::string_view key, std::size_t most) {
-  const Json* given = find_option(question, key);
-  // JSON has one type of number, and many clients write 2 as 2.0.
-  const double count = given == nullptr ? 1 : as_number(*given, fmt::format("\"{}\"", key));
-  if (count < 1 || count > static_cast<double>(most) || count != std::trunc(count)) {
-    fail(R"("{}" must be from 1 to {}, and a whole number)", key, most);
-  }
-  return static_cast<std::size_t>(count);
 }
 
 CompleteOptions read_complete_options(const Json& question, const AskOptions& bounds) {
@@ -132,6 +80,59 @@ Reply answer(Configuration& configuration, Query query, const Json& json,
 }
 
 }  // namespace
+
+bool read_flag(const Json& question, std::string_view key) {
+  const Json* flag = find_option(question, key);
+  if (flag != nullptr && !flag->is_boolean()) fail("\"{}\" must be true or false", key);
+  return flag != nullptr && flag->get<bool>();
+}
+
+std::string read_words(const Json& question, std::string_view key) {
+  const Json* words = find_option(question, key);
+  return words == nullptr ? "" : as_string(*words, fmt::format("\"{}\"", key));
+}
+
+std::vector<std::string> read_names(const Json& question, std::string_view key) {
+  std::vector<std::string> names;
+  if (const Json* list = find_option(question, key)) {
+    for (const Json& name : as_array(*list, fmt::format("\"{}\"", key))) {
+      names.push_back(as_text(name, "a name"));
+    }
+  }
+  return names;
+}
+
+std::size_t read_count(const Json& question, std::string_view key, std::size_t most) {
+  const Json* given = find_option(question, key);
+  // JSON has one type of number, and many clients write 2 as 2.0.
+  const double count = given == nullptr ? 1 : as_number(*given, fmt::format("\"{}\"", key));
+  if (count < 1 || count > static_cast<double>(most) || count != std::trunc(count)) {
+    fail(R"("{}" must be from 1 to {}, and a whole number)", key, most);
+  }
+  return static_cast<std::size_t>(count);
+}
+
+Question read_question(const Json& json, const Schema& schema) {
+  constexpr const char* shapes = R"("choices" must be {name: value, …} or [[name, value], …])";
+  Question question{.where = read_words(json, "where"),
+                    .on = read_words(json, "on"),
+                    .lock = read_names(json, "lock")};
+  const Json* choices = find_option(json, "choices");
+  if (choices == nullptr) return question;
+  if (!choices->is_structured()) throw Error(shapes);
+  question.choices.reserve(choices->size());
+  for (auto entry = choices->begin(); entry != choices->end(); ++entry) {
+    if (choices->is_object()) {
+      question.choices.push_back(read_choice(entry.key(), *entry, schema));
+    } else if (entry->is_array() && entry->size() == 2) {
+      question.choices.push_back(
+          read_choice(as_text(entry->front(), "a name"), entry->back(), schema));
+    } else {
+      throw Error(shapes);
+    }
+  }
+  return question;
+}
 
 Reply Configuration::ask(Query query, std::string_view question, const AskOptions& options) {
   const Json json = parse_json(question);
