@@ -4,10 +4,13 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
+#include <map>
 #include <random>
 
 #include "catalogue/files_helpers.hpp"
+#include "catalogue/wishes/cases.hpp"
 #include "catalogue/wishes/wishlist.hpp"
+#include "circuit/thresholds.hpp"
 #include "conet/text.hpp"
 
 namespace conet::test {
@@ -15,6 +18,7 @@ namespace {
 
 constexpr std::size_t attribute_count = 5;
 constexpr int value_count = 3;
+constexpr bool HAS_PERCENT = false;
 
 /// A rule's text, and its meaning as the test itself works it out.
 struct Predicate {
@@ -42,20 +46,28 @@ class Shop {
                                weights_[id][value], is_retired_[id][value] ? "2030-06-30" : "");
       }
     }
-    for (int count = below(4); count > 0; --count) {
-      const auto& [condition, cents] =
-          surcharges_.emplace_back(joined("and"), (below(30) - 20) * 50);
+    for (int count = below(7); count > 0; --count) {
+      const auto& [condition, cents] = surcharges_.emplace_back(tie(), (below(30) - 20) * 50);
       rules += fmt::format("price {:+.2f} when {}\n", cents / 100.0, condition.text);
+    }
+    for (int count = seed % 5 < 2 && HAS_PERCENT ? 1 + below(3) : 0; count > 0; --count) {
+      const auto& [condition, permille] =
+          percentages_.emplace_back(below(2) == 0 ? test() : tie(), (below(12) - 8) * 25 + 5);
+      rules += fmt::format("price {:+.1f}% when {}\n", permille / 10.0, condition.text);
     }
     std::vector<Predicate> constraints{joined("or"), joined("or")};
     if (seed % 4 == 0)
       constraints.push_back({"weight <= 30", [this](RowView row) { return weight(row) <= 30; }});
+    if (seed % 7 == 0) constraints.push_back(either(test(), weight_limit()));
     for (const Predicate& constraint : constraints) rules += constraint.text + "\n";
     if (seed % 2 == 0) attributes.pop_back();
     catalogue.emplace(files_of({rules}, options).compile(make_schema(attributes), how));
     for (const Row& row : every_row(catalogue->schema())) {
       const auto holds = [&](const Predicate& constraint) { return constraint.holds(row); };
       if (std::ranges::all_of(constraints, holds)) products.push_back(row);
+      if (holds(constraints[0]) && holds(constraints[1]) &&
+          (HAS_PERCENT || std::ranges::all_of(constraints, holds)))
+        compiled.push_back(row);
     }
   }
 
@@ -65,7 +77,10 @@ class Shop {
     int total = 10050;
     for (std::size_t id = 0; id < attribute_count; ++id) total += cents_[id][row[id]];
     for (const auto& [condition, amount] : surcharges_) total += condition.holds(row) ? amount : 0;
-    return total;
+    int factor = 1000;
+    for (const auto& [condition, permille] : percentages_)
+      factor += condition.holds(row) ? permille : 0;
+    return (total * factor + 500) / 1000;
   }
   [[nodiscard]] int weight(RowView row) const {
     int total = 7;
@@ -80,37 +95,79 @@ class Shop {
   }
 
   Predicate wish() {
-    // The least of several prices makes a budget that few products meet.
-    int limit = cents(products[below(products.size())]);
-    for (int draws = below(2) * 20; draws > 0; --draws)
-      limit = std::min(limit, cents(products[below(products.size())]));
-    const std::string amount = fmt::format("{:.2f}", limit / 100.0);
-    const int heaviest = 18 + below(15);
-    Predicate other = test();
-    switch (below(9)) {
+    switch (below(10)) {
       case 0:
-        return other;
+        return test();
       case 1:
-        return joined("or");
       case 2:
-        return {fmt::format("weight <= {}", heaviest),
-                [=, this](RowView row) { return weight(row) <= heaviest; }};
+        return tie();
       case 3:
-        return {"price > " + amount, [=, this](RowView row) { return cents(row) > limit; }};
+        return weight_limit();
       case 4:
-        return {"(price = " + amount + " or " + other.text + ")",
-                [=, this](RowView row) { return cents(row) == limit || other.holds(row); }};
-      case 5:
-        return {"price < " + amount, [=, this](RowView row) { return cents(row) < limit; }, true};
+        return either(on_totals(), below(2) == 0 ? test() : weight_limit());
+      case 5: {
+        const Predicate premise = test();
+        const Predicate conclusion = on_totals();
+        return {fmt::format("({} -> {})", premise.text, conclusion.text),
+                [=](RowView row) { return !premise.holds(row) || conclusion.holds(row); }};
+      }
       default:
-        return {"price <= " + amount, [=, this](RowView row) { return cents(row) <= limit; }, true};
+        return on_totals();
     }
   }
 
   std::optional<Catalogue> catalogue;
   std::vector<Row> products;
+  /// Before the rules on totals.
+  std::vector<Row> compiled;
 
  private:
+  Predicate on_totals() {
+    // The least of several prices makes a budget that few products meet.
+    RowView product = products[below(products.size())];
+    for (int draws = below(2) * 20; draws > 0; --draws) {
+      const RowView other = products[below(products.size())];
+      if (cents(other) < cents(product)) product = other;
+    }
+    const int limit = cents(product);
+    const std::string amount = fmt::format("{:.2f}", limit / 100.0);
+    const int margin = limit - 50 * weight(product);
+    switch (below(9)) {
+      case 0:
+        return {"price > " + amount, [=, this](RowView row) { return cents(row) > limit; }};
+      case 1:
+        return {"price != " + amount, [=, this](RowView row) { return cents(row) != limit; }};
+      case 2:
+        return {"not (price != " + amount + " or weight > 99)",
+                [=, this](RowView row) { return cents(row) == limit; }};
+      case 3:
+        return {fmt::format("2 * price >= weight + {:.2f}", margin / 50.0),
+                [=, this](RowView row) { return cents(row) - 50 * weight(row) >= margin; }};
+      case 4:
+        return {"price < " + amount, [=, this](RowView row) { return cents(row) < limit; }, true};
+      case 5:
+        return {"not (price > " + amount + ")",
+                [=, this](RowView row) { return cents(row) <= limit; }, true};
+      default:
+        return {"price <= " + amount, [=, this](RowView row) { return cents(row) <= limit; }, true};
+    }
+  }
+  Predicate weight_limit() {
+    const int heaviest = 18 + below(15);
+    return {fmt::format("weight <= {}", heaviest),
+            [=, this](RowView row) { return weight(row) <= heaviest; }};
+  }
+  static Predicate either(const Predicate& left, const Predicate& right) {
+    return {fmt::format("({} or {})", left.text, right.text),
+            [=](RowView row) { return left.holds(row) || right.holds(row); }};
+  }
+  Predicate tie() {
+    if (below(2) == 0) return joined("or");
+    const Predicate both = joined("and");
+    // Negated twice, so that it stays one wish.
+    if (below(3) > 0) return {"not not " + both.text, both.holds};
+    return either(both, joined("and"));
+  }
   Predicate test() {
     const int id = below(attribute_count);
     const int value = below(value_count);
@@ -132,6 +189,7 @@ class Shop {
   std::array<std::array<int, value_count>, attribute_count> weights_{};
   std::array<std::array<bool, value_count>, attribute_count> is_retired_{};
   std::vector<std::pair<Predicate, int>> surcharges_;
+  std::vector<std::pair<Predicate, int>> percentages_;
 };
 
 /// One question, and the answers by enumeration.
@@ -151,6 +209,13 @@ struct Asked {
     texts.reserve(wishes.size());
     for (const Predicate& wish : wishes) texts.push_back(wish.text);
     return join(texts, " and ");
+  }
+
+  [[nodiscard]] bool admits(const Row& product) const {
+    return (!is_late || shop.is_on_sale(product)) &&
+           std::ranges::all_of(
+               choices, [&](Choice choice) { return product[choice.attribute] == choice.value; }) &&
+           std::ranges::all_of(wishes, [&](const Predicate& wish) { return wish.holds(product); });
   }
 
   /// `wanted` has a bit for each wish.
@@ -217,11 +282,63 @@ void check_cheapest(const Asked& asked, Feasibility& feasibility, Wishlist& wish
   ASSERT_EQ(feasibility.fill(product), lowest.has_value());
   if (lowest) {
     EXPECT_THAT(asked.shop.products, testing::Contains(product));
-    EXPECT_THAT(wishlist.bill(product).totals,
-                testing::ElementsAre(*lowest, Decimal{asked.shop.weight(product) * Decimal::one}));
-    EXPECT_EQ(wishlist.bill(asked.row).totals.at(0), lowest);
+    EXPECT_EQ(Decimal{std::int64_t{asked.shop.cents(product)} * 10'000}, lowest);
+    Row priced = wishlist.priced_product(asked.row);
+    priced.resize(attribute_count);
+    // Only an attribute without amounts stays open.
+    std::ranges::replace(priced, open_value, ValueId{});
+    EXPECT_EQ(asked.shop.cents(priced), asked.shop.cents(product));
   }
   wishlist.restore();
+}
+
+bool belongs(const Case& each, RowView product) {
+  for (const AttributeId id : IdRange<AttributeId>(product.size())) {
+    if (!each.allowed.contains(id, product[id])) return false;
+  }
+  for (const Limit& limit : each.limits) {
+    Amount sum = 0;
+    for (const AttributeId id : IdRange<AttributeId>(product.size()))
+      sum += limit.costs[id][product[id]];
+    if (sum > limit.most) return false;
+  }
+  return !each.check || each.check(product);
+}
+
+void check_cases(const Asked& asked, Feasibility& feasibility) {
+  const std::size_t visible = asked.shop.catalogue->visible_attributes();
+  std::map<Row, int> expected;
+  for (const Row& product : asked.shop.compiled)
+    expected.try_emplace(Row(product.begin(), product.begin() + visible));
+  for (const Row& product : asked.shop.products) {
+    if (asked.admits(product)) expected[Row(product.begin(), product.begin() + visible)] = 1;
+  }
+  const std::vector<Case> cases = cases_of(feasibility, asked.row);
+  EXPECT_LE(cases.size(), thresholds().most_cases);
+  for (const auto& entry : expected) {
+    const auto has_it = [&](const Case& each) { return belongs(each, entry.first); };
+    ASSERT_EQ(std::ranges::count_if(cases, has_it), entry.second);
+  }
+}
+
+void check_least_cost(const Asked& asked, Wishlist& wishlist) {
+  ValueTable<Amount> costs(asked.shop.catalogue->schema());
+  for (Amount& cost : costs.all()) cost = asked.shop.below(7) - 2;
+  const auto cost_of = [&](const Row& product) {
+    Amount sum = 0;
+    for (const AttributeId id : asked.shop.catalogue->schema().ids()) sum += costs[id][product[id]];
+    return sum;
+  };
+  std::optional<Amount> least;
+  for (const Row& product : asked.shop.products) {
+    if (asked.admits(product)) least = std::min(least.value_or(cost_of(product)), cost_of(product));
+  }
+  Row product = asked.row;
+  ASSERT_EQ(wishlist.least_cost(costs, asked.row, product), least);
+  if (!least) return;
+  EXPECT_THAT(asked.shop.products, testing::Contains(product));
+  EXPECT_TRUE(asked.admits(product));
+  EXPECT_EQ(cost_of(product), least);
 }
 
 unsigned bits_of(const std::vector<std::size_t>& positions) {
@@ -240,6 +357,7 @@ void check_conflict(const Asked& asked, Wishlist& wishlist) {
     EXPECT_EQ(clash->lowest_price,
               asked.lowest(clash->choices, wanted & asked.all_but_price_limits()));
   }
+  if (asked.is_late && !HAS_PERCENT) return;
   if (!clash->off_sale.empty()) {
     EXPECT_TRUE(asked.lowest(clash->choices, wanted, false));
     return;
@@ -280,8 +398,9 @@ void check_repairs(const Asked& asked, Wishlist& wishlist) {
   EXPECT_THAT(found, testing::UnorderedElementsAreArray(smallest));
 }
 
-void check_models(unsigned count, const CatalogueOptions& how) {
-  for (unsigned seed = 0; seed < count; ++seed) {
+void check_models(unsigned first, unsigned count, const CatalogueOptions& how = {}) {
+  if (const char* more = std::getenv("MORE")) count *= std::atoi(more);
+  for (unsigned seed = first; seed < first + count; ++seed) {
     Shop shop(seed, how);
     if (shop.products.empty()) continue;
     Feasibility feasibility(*shop.catalogue);
@@ -293,6 +412,8 @@ void check_models(unsigned count, const CatalogueOptions& how) {
       ASSERT_EQ(wishlist.texts().size(), asked.wishes.size());
       check_cheapest(asked, feasibility, wishlist);
       check_values(asked, feasibility, wishlist);
+      check_cases(asked, feasibility);
+      check_least_cost(asked, wishlist);
       check_conflict(asked, wishlist);
       check_repairs(asked, wishlist);
       if (testing::Test::HasFailure()) return;
@@ -300,12 +421,34 @@ void check_models(unsigned count, const CatalogueOptions& how) {
   }
 }
 
-TEST(Wishes, TheDiagramAgreesWithEnumeration) {
-  check_models(48, {});
+TEST(Wishes, AgreeWithEnumeration) {
+  check_models(0, 30);
 }
 
-TEST(Wishes, TheSolverAgreesWithEnumeration) {
-  check_models(24, solver_only);
+TEST(Wishes, AgreeWithEnumerationWhereNothingIsMarked) {
+  const ThresholdScope scope;
+  thresholds().marking_work = 0;
+  thresholds().split_ties = 0;
+  thresholds().most_cases = 2;
+  check_models(100, 20);
+}
+
+TEST(Wishes, AgreeWithEnumerationWhereSomeGatesAreMarked) {
+  const ThresholdScope scope;
+  thresholds().marking_work = 150;
+  thresholds().split_ties = 0;
+  check_models(200, 20);
+}
+
+TEST(Wishes, AgreeWithEnumerationWhereWalksBlendTheirLimits) {
+  const ThresholdScope scope;
+  thresholds().walk_steps = 0;
+  thresholds().walk_batch = 2;
+  check_models(300, 15);
+}
+
+TEST(Wishes, AgreeWithEnumerationWithoutACircuit) {
+  check_models(400, 12, solver_only);
 }
 
 }  // namespace

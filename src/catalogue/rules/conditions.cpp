@@ -67,16 +67,17 @@ Conditions::Multiple Conditions::multiple_of(const LinearSum& sum) {
   plain.constant += plain.by_gate[always];
   std::erase_if(plain.by_gate, [](auto term) { return term.first <= never || term.second == 0; });
   const Amount constant = std::exchange(plain.constant, 0);
-  const Amount divisor = std::max<Amount>(divisor_of(plain), 1);
+  // The sign that makes the largest amount positive, so that a price keeps its own.
+  Amount largest = 0;
+  for_each_amount(plain, [&](Amount amount) {
+    if (std::abs(amount) > std::abs(largest)) largest = amount;
+  });
+  const Amount divisor = std::max<Amount>(divisor_of(plain), 1) * (largest < 0 ? -1 : 1);
   for_each_amount(plain, [&](Amount& amount) { amount /= divisor; });
-  for (const Amount sign : {1, -1}) {
-    const auto found = std::ranges::find(sums_, plain);
-    if (found != sums_.end())
-      return {static_cast<SumId>(found - sums_.begin()), sign * divisor, constant};
-    plain.negate();
-  }
-  sums_.push_back(std::move(plain));
-  return {static_cast<SumId>(sums_.size() - 1), divisor, constant};
+  plain.check_size(largest_cost - 1);
+  const SumId id = std::ranges::find(sums_, plain) - sums_.begin();
+  if (id == sums_.size()) sums_.push_back(std::move(plain));
+  return {id, divisor, constant};
 }
 
 GateId Conditions::plain_at_most_zero(const LinearSum& sum) {
@@ -84,6 +85,8 @@ GateId Conditions::plain_at_most_zero(const LinearSum& sum) {
   if (sums_[id].is_constant()) return constant <= 0 ? always : never;
   const Comparison comparison{
       id, factor > 0 ? floor_quotient(-constant, factor) : floor_quotient(constant - 1, -factor)};
+  if (std::abs(comparison.most) >= largest_cost)
+    return (comparison.most > 0) == (factor > 0) ? always : never;
   const auto [entry, is_new] = comparison_gates_.try_emplace(comparison);
   if (is_new) {
     entry->second = test(compared, {static_cast<std::uint32_t>(comparisons_.size())});
@@ -240,6 +243,12 @@ std::vector<AttributeId> Conditions::scope(const LinearSum& sum) const {
   for (const auto& [attribute, amounts] : sum.by_value) attributes.push_back(attribute);
   sort_unique(attributes);
   return attributes;
+}
+
+std::vector<AttributeId> Conditions::scope(const NamedSum& total) const {
+  LinearSum both = total.sum;
+  for (const Percentage& percentage : total.percentages) both.by_gate.try_emplace(percentage.when);
+  return scope(both);
 }
 
 /// By gate, for those that the roots depend on.

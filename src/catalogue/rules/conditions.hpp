@@ -64,6 +64,7 @@ class Conditions : public FormulaBuilder {
     return scope(std::vector{gate});
   }
   [[nodiscard]] std::vector<AttributeId> scope(const LinearSum& sum) const;
+  [[nodiscard]] std::vector<AttributeId> scope(const NamedSum& total) const;
   [[nodiscard]] bool holds(GateId gate, RowView product) const;
   [[nodiscard]] Amount value_of(const LinearSum& sum, RowView product) const;
   [[nodiscard]] Amount total_of(const NamedSum& total, RowView product) const;

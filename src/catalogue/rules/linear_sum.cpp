@@ -98,13 +98,14 @@ void LinearSum::divide(const LinearSum& divisor) {
   scale(*this, Decimal::one, divisor.constant);
 }
 
-void LinearSum::check_size() const {
+void LinearSum::check_size(Amount most) const {
   const auto magnitude = [](Amount amount) { return std::abs(amount); };
   Amount total = magnitude(constant);
   for (const auto& [attribute, amounts] : by_value) {
     total = plus(total, magnitude(std::ranges::max(amounts, {}, magnitude)));
   }
   for (const auto& [gate, amount] : by_gate) total = plus(total, magnitude(amount));
+  if (total > most) refuse_size();
 }
 
 Amount with_percentage(Amount sum, Amount rate) {

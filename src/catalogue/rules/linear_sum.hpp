@@ -16,6 +16,8 @@ using Amount = std::int64_t;
 
 /// No sum, nor any part of one, lies further from zero, so a few of them add up without overflow.
 inline constexpr Amount largest_sum = Amount{1} << 60;
+/// Nor does a sum that is searched on, once it is divided by its amounts' common divisor.
+inline constexpr Amount largest_cost = largest_sum / 4;
 
 /// The operations throw an Error where the result would be inexact or too large.
 struct LinearSum {
@@ -30,8 +32,8 @@ struct LinearSum {
   /// One of the two must be constant.
   void multiply(LinearSum other);
   void divide(const LinearSum& divisor);
-  /// Throws an Error if the sum could pass largest_sum.
-  void check_size() const;
+  /// Throws an Error if the sum could pass `most`.
+  void check_size(Amount most = largest_sum) const;
   bool operator==(const LinearSum&) const = default;
 
   Amount constant = 0;

@@ -111,7 +111,7 @@ bool RuleParser::continues(Part part) const {
 /// Quoted text, or words on one line, with the spaces between them as written.
 std::string RuleParser::phrase(Part part) {
   const Token& first = peek();
-  if (accept(Kind::quoted)) return std::string(first.text);
+  if (accept(Kind::quoted)) return first.unquoted();
   if (!advance_if(first.is_wordlike())) {
     refuse(part == Part::name ? "the name of an attribute" : "a value");
   }

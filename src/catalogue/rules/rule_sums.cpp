@@ -39,7 +39,9 @@ std::optional<LinearSum> RuleParser::named_operand() {
     ++words;
   }
   for (; words > 0; --words) {
-    const std::string_view name(peek().text.begin(), peek(words - 1).text.end());
+    const std::string name = peek().kind == Kind::quoted
+                                 ? peek().unquoted()
+                                 : std::string(peek().text.begin(), peek(words - 1).text.end());
     if (peek().kind == Kind::word && parse_number(name)) break;
     if (const auto total = find_total(totals_, name)) {
       next_ += words;

@@ -227,6 +227,37 @@ GateId compare_with_zero(const LinearSum& sum, Relation relation, FormulaBuilder
   });
 }
 
+/// Its inputs have been copied.
+std::optional<GateId> Unfolder::copy(GateId id) {
+  const Formula::Gate& gate = conditions_.formula().gates[id];
+  const auto operands = conditions_.formula().operands_of(gate);
+  const Conditions::Comparison* comparison = conditions_.comparison(id);
+  std::vector<GateId> inputs(operands.begin(), operands.end());
+  if (comparison == nullptr && gate.kind == Formula::Kind::test)
+    return gates.test(gate.attribute, std::move(inputs));
+  if (comparison != nullptr) inputs = gates_in(conditions_.sums()[comparison->sum]);
+  for (GateId& input : inputs) {
+    const std::optional<GateId> copied = copies_.at(input);
+    if (!copied) return std::nullopt;
+    input = *copied;
+  }
+  if (comparison == nullptr) return gates.combine(gate.kind, std::move(inputs));
+  const LinearSum& sum = conditions_.sums()[comparison->sum];
+  LinearSum excess{.constant = -comparison->most, .by_value = sum.by_value};
+  auto input = inputs.begin();
+  for (const auto& [term, amount] : sum.by_gate) excess.by_gate[*input++] += amount;
+  return most_values_ ? unfold_if_small(excess, *most_values_, gates)
+                      : compare_with_zero(excess, Relation::at_most, gates);
+}
+
+std::optional<GateId> Unfolder::unfold(GateId root) {
+  for (const GateId id :
+       copies_.contains(root) ? std::vector<GateId>() : conditions_.cone({root})) {
+    if (!copies_.contains(id)) copies_.emplace(id, copy(id));
+  }
+  return copies_.at(root);
+}
+
 GateId at_least(std::size_t count, std::span<const GateId> inputs, FormulaBuilder& gates) {
   if (count == 0) return FormulaBuilder::always;
   if (count > inputs.size()) return FormulaBuilder::never;

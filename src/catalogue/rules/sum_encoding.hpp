@@ -1,11 +1,11 @@
 // Comparisons of sums, as gates of the formula.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 
-#include "catalogue/rules/formula.hpp"
-#include "catalogue/rules/linear_sum.hpp"
+#include "catalogue/rules/conditions.hpp"
 
 namespace conet {
 
@@ -18,5 +18,25 @@ std::optional<GateId> unfold_if_small(const LinearSum& sum, std::size_t most_val
 
 /// Holds when `count` or more of the inputs do.
 GateId at_least(std::size_t count, std::span<const GateId> inputs, FormulaBuilder& gates);
+
+/// Copies conditions into a plain formula, for the SAT solver.
+class Unfolder {
+ public:
+  /// `conditions` must outlive it. Without `most_values`, every comparison is unfolded.
+  explicit Unfolder(const Conditions& conditions, std::optional<std::size_t> most_values = {})
+      : conditions_(conditions), most_values_(most_values) {}
+
+  /// Absent if one of its comparisons is too large.
+  std::optional<GateId> unfold(GateId root);
+
+  FormulaBuilder gates;
+
+ private:
+  std::optional<GateId> copy(GateId id);
+
+  const Conditions& conditions_;
+  std::optional<std::size_t> most_values_;
+  std::map<GateId, std::optional<GateId>> copies_;
+};
 
 }  // namespace conet

@@ -1,38 +1,64 @@
-// The questions about buildable products under demands that a diagram and the SAT solver each
-// answer in their own way. Rows cover the whole schema, and the demands' floor on the price is
-// never above their limit on it.
+// The one question that the circuit and the SAT solver each answer in their own way: how low a sum
+// can be among the buildable products that pass some gates.
 #pragma once
 
-#include <cstddef>
+#include <map>
 #include <vector>
 
-#include "catalogue/wishes/demands.hpp"
+#include "catalogue/rules/conditions.hpp"
+#include "circuit/value_table.hpp"
+#include "conet/feasibility.hpp"
 
 namespace conet {
 
-/// [attribute][value], for the first attributes of the schema.
-using CostTable = std::vector<std::vector<Amount>>;
+/// The cost of what cannot be built.
+inline constexpr Amount unreachable = 4 * largest_sum;
+
+struct Range {
+  /// Keeps the sums that are at most `limit`, or else those above it.
+  void cut(Amount limit, bool is_within) {
+    if (is_within) most = std::min(most, limit);
+    if (!is_within) least = std::max(least, limit + 1);
+  }
+
+  Amount least = -largest_cost;
+  Amount most = largest_cost;
+};
+
+/// The products that have only the allowed values, and whose sums lie in the ranges.
+struct Region {
+  void choose(Choice choice) {
+    const bool is_allowed = allowed.contains(choice.attribute, choice.value);
+    std::ranges::fill(allowed.words(choice.attribute), 0);
+    if (is_allowed) allowed.insert(choice.attribute, choice.value);
+  }
+
+  ValueSet allowed;
+  /// Only a search on the circuit takes these.
+  std::map<SumId, Range> ranges;
+};
+
+struct Query {
+  Region region;
+  /// All must hold.
+  std::vector<GateId> gates;
+  /// Over the whole schema.
+  Row choices;
+  /// It has no constant. Without one, every product costs zero.
+  const LinearSum* objective = nullptr;
+  /// The product stays near it if that is easy. It may be empty or short.
+  RowView hint;
+};
 
 class ProductSearch {
  public:
   virtual ~ProductSearch() = default;
 
-  /// On success only, writes a product that extends `choices`, near `hint` (which may be empty or
-  /// short) if that is easy.
-  virtual bool find(const Demands& demands, RowView choices, RowView hint, RowSpan product) = 0;
-  /// The lowest price, with such a product; or `unreachable`.
-  virtual Amount cheapest(const Demands& demands, RowView choices, RowSpan product) = 0;
-  /// Lowers each entry of `lowest`, which come in as `unreachable`, to the lowest price with that
-  /// value and the choices for the other attributes. The demands have no limit on the price.
-  virtual void lowest_prices(const Demands& demands, RowView choices, CostTable& lowest) = 0;
-  /// Adds the values that the attributes from `first` up to `end` have in the products.
-  virtual void valid_values(const Demands& demands, RowView choices, std::size_t first,
-                            std::size_t end, ValueSet& valid) = 0;
-
- protected:
-  /// valid_values() by a search for each of `candidates` that no product so far has had.
-  void confirm_values(const Demands& demands, RowView choices, std::size_t first, std::size_t end,
-                      const ValueSet& candidates, ValueSet& valid);
+  /// The lowest cost, or `unreachable`. On success only, writes such a product.
+  virtual Amount least(const Query& query, RowSpan product) = 0;
+  /// The same for each wanted value, in place of its attribute's choice. Other entries mean
+  /// nothing.
+  virtual ValueTable<Amount> least_by_value(const Query& query, std::vector<Choice> wanted) = 0;
 };
 
 }  // namespace conet

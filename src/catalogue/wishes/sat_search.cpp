@@ -16,6 +16,7 @@
 #include <cassert>
 #include <numeric>
 #include <set>
+#include <tuple>
 #include <utility>
 
 namespace conet {
@@ -30,8 +31,13 @@ constexpr Amount stratum_ratio = 4;
 
 }  // namespace
 
-SatSearch::SatSearch(const CatalogueData& data, WishTerms& terms, const Monitor& monitor)
-    : data_(data), terms_(terms), monitor_(monitor), cnf_(*data.schema, data.live) {
+SatSearch::SatSearch(const CatalogueData& data, const Conditions& conditions,
+                     const Monitor& monitor)
+    : data_(data),
+      conditions_(conditions),
+      monitor_(monitor),
+      unfolder_(conditions),
+      cnf_(*data.schema, data.live) {
   cnf_.require(data.formula());
 }
 
@@ -45,8 +51,9 @@ bool SatSearch::renew_if_too_large() {
   return true;
 }
 
-Literal SatSearch::literal_of(GateId root) {
-  const Formula& formula = terms_.gates.formula();
+Literal SatSearch::literal_of(GateId condition) {
+  const GateId root = unfolder_.unfold(condition).value_or(FormulaBuilder::never);
+  const Formula& formula = unfolder_.gates.formula();
   gate_literals_.resize(formula.gates.size());
   if (gate_literals_[root] != 0) return gate_literals_[root];
   for (const GateId id : formula.cone(root)) {
@@ -70,11 +77,11 @@ Literal SatSearch::literal_of(GateId root) {
 }
 
 /// The attribute's least amount, and a penalty for each step from one amount up to the next.
-const SatSearch::Objective& SatSearch::steps_of(std::size_t measure, AttributeId attribute) {
-  const auto [entry, is_new] = steps_.try_emplace({measure, attribute});
+const SatSearch::Objective& SatSearch::steps_of(AttributeId attribute,
+                                                const std::vector<Amount>& amounts) {
+  const auto [entry, is_new] = steps_.try_emplace({attribute, amounts});
   Objective& steps = entry->second;
   if (!is_new) return steps;
-  const std::vector<Amount>& amounts = terms_.measures[measure].sum.by_value.at(attribute);
   std::vector<ValueId> values;
   data_.live.for_each(attribute, [&](ValueId value) { values.push_back(value); });
   std::ranges::stable_sort(values, {}, [&](ValueId value) { return amounts[value]; });
@@ -93,15 +100,14 @@ const SatSearch::Objective& SatSearch::steps_of(std::size_t measure, AttributeId
   return steps;
 }
 
-SatSearch::Objective SatSearch::objective_of(std::size_t measure, RowView choices) {
-  const LinearSum& sum = terms_.measures[measure].sum;
+SatSearch::Objective SatSearch::objective_of(const LinearSum& sum, RowView choices) {
   Objective objective;
   for (const auto& [attribute, amounts] : sum.by_value) {
     if (choices[attribute] != open_value) {
       objective.lower_bound += amounts[choices[attribute]];
       continue;
     }
-    const Objective& steps = steps_of(measure, attribute);
+    const Objective& steps = steps_of(attribute, amounts);
     objective.lower_bound += steps.lower_bound;
     objective.penalties.insert(objective.penalties.end(), steps.penalties.begin(),
                                steps.penalties.end());
@@ -114,30 +120,6 @@ SatSearch::Objective SatSearch::objective_of(std::size_t measure, RowView choice
     objective.penalties.push_back({paid, std::abs(amount)});
   }
   return objective;
-}
-
-/// For the present assumptions.
-SatSearch::Objective SatSearch::best_objective(std::size_t measure, RowView choices) {
-  Objective fresh = objective_of(measure, choices);
-  if (measure != WishTerms::price || !solved_ || solved_->price.lower_bound <= fresh.lower_bound)
-    return fresh;
-  std::vector<Literal> sorted = assumptions_;
-  std::ranges::sort(sorted);
-  return std::ranges::includes(sorted, solved_->assumptions) ? solved_->price : fresh;
-}
-
-/// All but the budget on `measure`.
-void SatSearch::assume(const Demands& demands, std::size_t measure, RowView choices) {
-  assumptions_.clear();
-  for (const AttributeId attribute : IdRange<AttributeId>(choices.size())) {
-    if (choices[attribute] != open_value)
-      assumptions_.push_back(cnf_.literal({attribute, choices[attribute]}));
-  }
-  for (const Choice choice : demands.excluded) assumptions_.push_back(-cnf_.literal(choice));
-  for (const GateId gate : demands.gates) assumptions_.push_back(literal_of(gate));
-  for (const Budget budget : demands.budgets) {
-    if (budget.measure != measure) assumptions_.push_back(literal_of(terms_.gate_of(budget)));
-  }
 }
 
 bool SatSearch::solve_without(std::span<const Literal> penalties) {
@@ -182,17 +164,17 @@ void SatSearch::relax(std::vector<Literal> tried, Objective& objective,
   }
 }
 
-/// The least value of the measure, or the first that is at most `enough`, with its product; or
-/// `unreachable` if all are beyond `limit`. Without an early end, the objective is left with that
-/// least value as its lower bound.
-Amount SatSearch::minimise(std::size_t measure, Objective& objective, Amount enough, Amount limit,
-                           RowSpan product) {
+/// The least value of the sum, or the first that is enough, with its product; or `unreachable` if
+/// all are beyond the limit. Without an early end, the objective is left with that least value as
+/// its lower bound.
+Amount SatSearch::minimise(const Problem& problem, Objective& objective, RowSpan product) {
+  const Amount limit = problem.limit;
   Amount best = unreachable;
   Amount threshold = std::exchange(objective.is_relaxed, true) ? 0 : unreachable;
   // New penalties wait until the old ones have no core left, which keeps the cores small.
   std::vector<Penalty> added;
   Row found(product.size());
-  while (objective.lower_bound <= limit && best > std::max(enough, objective.lower_bound)) {
+  while (objective.lower_bound <= limit && best > std::max(problem.enough, objective.lower_bound)) {
     // A penalty that alone would take the sum past the limit, or past the best so far, cannot wait.
     threshold = std::min(threshold, std::min(limit + 1, best) - objective.lower_bound);
     std::vector<Literal> avoided;
@@ -210,7 +192,7 @@ Amount SatSearch::minimise(std::size_t measure, Objective& objective, Amount eno
     }
     for (const AttributeId id : IdRange<AttributeId>(found.size()))
       found[id] = cnf_.value_of(id, *sat_);
-    const Amount value = terms_.value_of(terms_.measures[measure].sum, found);
+    const Amount value = conditions_.value_of(problem.sum, found);
     if (value < best && value <= limit) std::ranges::copy(found, product.begin());
     best = std::min(best, value);
     assert(heaviest_left > 0 || !added.empty() || value == objective.lower_bound);
@@ -222,63 +204,93 @@ Amount SatSearch::minimise(std::size_t measure, Objective& objective, Amount eno
   return best <= limit ? best : unreachable;
 }
 
-bool SatSearch::find(const Demands& demands, RowView choices, RowView /*hint*/, RowSpan product) {
-  renew_if_too_large();
-  const auto [measure, limit] = demands.budgets_or_unlimited()[0];
-  assume(demands, measure, choices);
-  Objective objective = best_objective(measure, choices);
-  return minimise(measure, objective, limit, limit, product) != unreachable;
+SatSearch::Problem SatSearch::problem_of(const Query& query) const {
+  Problem problem;
+  const LinearSum* minimised = query.objective;
+  bool is_negated = false;
+  for (const GateId gate : query.gates) {
+    const Formula::Gate& outer = conditions_.formula().gates[gate];
+    const bool is_lower = outer.kind == Formula::Kind::negation;
+    const Conditions::Comparison* comparison =
+        conditions_.comparison(is_lower ? conditions_.formula().operands_of(outer)[0] : gate);
+    const LinearSum* sum = comparison != nullptr ? &conditions_.sums()[comparison->sum] : nullptr;
+    if (minimised == nullptr) std::tie(minimised, is_negated) = std::pair(sum, is_lower);
+    if (sum != nullptr && sum == minimised && is_lower == is_negated) {
+      problem.limit = std::min(problem.limit, is_lower ? -comparison->most - 1 : comparison->most);
+      continue;
+    }
+    if (sum != nullptr && sum == query.objective)
+      problem.enough = std::max(problem.enough, comparison->most + 1);
+    problem.gates.push_back(gate);
+  }
+  if (minimised != nullptr) problem.sum = *minimised;
+  if (is_negated) problem.sum.negate();
+  if (query.objective == nullptr) problem.enough = problem.limit;
+  for (const AttributeId id : data_.schema->ids()) {
+    data_.live.for_each(id, [&](ValueId value) {
+      if (!query.region.allowed.contains(id, value)) problem.excluded.push_back({id, value});
+    });
+  }
+  return problem;
 }
 
-Amount SatSearch::cheapest(const Demands& demands, RowView choices, RowSpan product) {
-  renew_if_too_large();
-  assume(demands, WishTerms::price, choices);
-  Solved solved{assumptions_, best_objective(WishTerms::price, choices)};
-  const Amount least =
-      minimise(WishTerms::price, solved.price, demands.price_floor, demands.price_limit(), product);
-  std::ranges::sort(solved.assumptions);
-  solved_ = std::move(solved);
+Amount SatSearch::solve(const Problem& problem, RowView choices, bool keeps_cores,
+                        RowSpan product) {
+  assumptions_.clear();
+  for (const AttributeId attribute : IdRange<AttributeId>(choices.size())) {
+    if (choices[attribute] != open_value)
+      assumptions_.push_back(cnf_.literal({attribute, choices[attribute]}));
+  }
+  for (const Choice choice : problem.excluded) assumptions_.push_back(-cnf_.literal(choice));
+  for (const GateId gate : problem.gates) assumptions_.push_back(literal_of(gate));
+  std::vector<Literal> sorted = assumptions_;
+  std::ranges::sort(sorted);
+  Objective objective = objective_of(problem.sum, choices);
+  if (solved_ && solved_->objective.lower_bound > objective.lower_bound &&
+      std::ranges::includes(sorted, solved_->assumptions) && solved_->sum == problem.sum) {
+    objective = solved_->objective;
+  }
+  const Amount least = minimise(problem, objective, product);
+  if (keeps_cores) solved_ = {std::move(sorted), problem.sum, std::move(objective)};
   return least;
 }
 
-void SatSearch::valid_values(const Demands& demands, RowView choices, std::size_t first,
-                             std::size_t end, ValueSet& valid) {
-  // The search for each value can then start from the cores that all of them share.
-  Row product(choices.size());
-  const bool is_worth_it = demands.price_limit() != no_limit && end > first + 1;
-  if (is_worth_it && cheapest(demands, choices, product) == unreachable) return;
-  confirm_values(demands, choices, first, end, demands.allowed, valid);
+Amount SatSearch::least(const Query& query, RowSpan product) {
+  renew_if_too_large();
+  const bool has_objective = query.objective != nullptr;
+  const Amount least = solve(problem_of(query), query.choices, has_objective, product);
+  return has_objective || least == unreachable ? least : 0;
 }
 
-void SatSearch::lowest_prices(const Demands& demands, RowView choices, CostTable& lowest) {
-  Row trial(choices.begin(), choices.end());
+ValueTable<Amount> SatSearch::least_by_value(const Query& query, std::vector<Choice> wanted) {
+  ValueTable<Amount> lowest(*data_.schema, unreachable);
+  const Problem problem = problem_of(query);
+  Problem exact = problem;
+  if (query.objective == nullptr) exact.enough = -largest_cost;
+  Row trial = query.choices;
   Row product = trial;
-  // A product at the lowest price of all settles each of its values.
-  const auto settle = [&](Amount price) {
-    for (std::size_t id = 0; id < lowest.size(); ++id) lowest[id][product[id]] = price;
+  // The search for each value starts from the cores that all of them share.
+  renew_if_too_large();
+  const Amount least = solve(exact, query.choices, true, product);
+  // A product that is as cheap as is looked for settles each of its values.
+  const auto settle = [&](Amount cost) {
+    if (cost == unreachable || cost > std::max(least, problem.enough)) return;
+    for (const AttributeId id : data_.schema->ids())
+      lowest[id][product[id]] = query.objective != nullptr ? cost : 0;
   };
-  const Amount least = cheapest(demands, choices, product);
-  if (least != unreachable) settle(least);
-  for (const bool is_chosen : {false, true}) {
-    for (const AttributeId attribute : IdRange<AttributeId>(lowest.size())) {
-      if ((choices[attribute] != open_value) != is_chosen) continue;
-      demands.allowed.for_each(attribute, [&](ValueId value) {
-        Amount& entry = lowest[attribute][value];
-        if (entry != unreachable) return;
-        trial[attribute] = value;
-        if (is_chosen) {
-          entry = cheapest(demands, trial, product);
-          return;
-        }
-        if (renew_if_too_large()) cheapest(demands, choices, product);
-        assume(demands, WishTerms::price, trial);
-        Objective objective = best_objective(WishTerms::price, trial);
-        entry = minimise(WishTerms::price, objective, demands.price_floor, no_limit, product);
-        if (entry == least && least != unreachable) settle(least);
-      });
-      trial[attribute] = choices[attribute];
-    }
+  settle(least);
+  for (const auto [attribute, value] : wanted) {
+    const ValueId chosen = query.choices[attribute];
+    const bool is_swap = chosen != open_value && chosen != value;
+    if (lowest[attribute][value] != unreachable || (least == unreachable && !is_swap)) continue;
+    if (renew_if_too_large()) solve(exact, query.choices, true, product);
+    trial[attribute] = value;
+    const Amount cost = solve(problem, trial, false, product);
+    trial[attribute] = chosen;
+    lowest[attribute][value] = query.objective != nullptr || cost == unreachable ? cost : 0;
+    if (!is_swap) settle(cost);
   }
+  return lowest;
 }
 
 }  // namespace conet

@@ -1,10 +1,11 @@
-// Products under demands, where there is no diagram or its graph would be too large.
+// Products under conditions, where the catalogue has no circuit.
 #pragma once
 
 #include <map>
 #include <optional>
 
 #include "catalogue/catalogue_data.hpp"
+#include "catalogue/rules/sum_encoding.hpp"
 #include "catalogue/solver/cnf.hpp"
 #include "catalogue/wishes/product_search.hpp"
 
@@ -12,14 +13,11 @@ namespace conet {
 
 class SatSearch final : public ProductSearch {
  public:
-  /// All must outlive it. It adds gates to `terms`.
-  SatSearch(const CatalogueData& data, WishTerms& terms, const Monitor& monitor);
+  /// All must outlive it.
+  SatSearch(const CatalogueData& data, const Conditions& conditions, const Monitor& monitor);
 
-  bool find(const Demands& demands, RowView choices, RowView hint, RowSpan product) override;
-  Amount cheapest(const Demands& demands, RowView choices, RowSpan product) override;
-  void lowest_prices(const Demands& demands, RowView choices, CostTable& lowest) override;
-  void valid_values(const Demands& demands, RowView choices, std::size_t first, std::size_t end,
-                    ValueSet& valid) override;
+  Amount least(const Query& query, RowSpan product) override;
+  ValueTable<Amount> least_by_value(const Query& query, std::vector<Choice> wanted) override;
 
  private:
   /// What is paid when the literal holds.
@@ -27,7 +25,7 @@ class SatSearch final : public ProductSearch {
     Literal literal;
     Amount weight;
   };
-  /// Equal to a measure on all products that meet the assumptions.
+  /// Equal to a sum on all products that meet the assumptions.
   struct Objective {
     Amount lower_bound = 0;
     std::vector<Penalty> penalties;
@@ -35,33 +33,42 @@ class SatSearch final : public ProductSearch {
     bool is_relaxed = false;
   };
 
+  /// A query, with the one sum that is minimised: its objective, or else its first limit.
+  struct Problem {
+    LinearSum sum;
+    /// No lower sum is looked for.
+    Amount enough = -largest_cost;
+    Amount limit = largest_cost;
+    std::vector<GateId> gates;
+    std::vector<Choice> excluded;
+  };
   /// The cores that were found under some assumptions hold under any more.
   struct Solved {
     std::vector<Literal> assumptions;
-    Objective price;
+    LinearSum sum;
+    Objective objective;
   };
 
+  [[nodiscard]] Problem problem_of(const Query& query) const;
   bool renew_if_too_large();
-  Literal literal_of(GateId root);
-  const Objective& steps_of(std::size_t measure, AttributeId attribute);
-  Objective objective_of(std::size_t measure, RowView choices);
-  Objective best_objective(std::size_t measure, RowView choices);
-  void assume(const Demands& demands, std::size_t measure, RowView choices);
+  Literal literal_of(GateId condition);
+  const Objective& steps_of(AttributeId attribute, const std::vector<Amount>& amounts);
+  Objective objective_of(const LinearSum& sum, RowView choices);
   bool solve_without(std::span<const Literal> penalties);
   void relax(std::vector<Literal> tried, Objective& objective, std::vector<Penalty>& added);
-  Amount minimise(std::size_t measure, Objective& objective, Amount enough, Amount limit,
-                  RowSpan product);
+  Amount minimise(const Problem& problem, Objective& objective, RowSpan product);
+  Amount solve(const Problem& problem, RowView choices, bool keeps_cores, RowSpan product);
 
   const CatalogueData& data_;
-  WishTerms& terms_;
+  const Conditions& conditions_;
   const Monitor& monitor_;
+  Unfolder unfolder_;
   Cnf cnf_;
   std::optional<SatSolver> sat_;
-  /// By gate; 0 until it is needed.
+  /// By unfolded gate; 0 until it is needed.
   std::vector<Literal> gate_literals_;
-  std::map<std::pair<std::size_t, AttributeId>, Objective> steps_;
+  std::map<std::pair<AttributeId, std::vector<Amount>>, Objective> steps_;
   std::vector<Literal> assumptions_;
-  /// Of the latest cheapest().
   std::optional<Solved> solved_;
 };
 

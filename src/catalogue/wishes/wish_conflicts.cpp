@@ -19,16 +19,17 @@
 namespace conet {
 namespace {
 
-// The rules behind a budget are found with its sum as gates, which a solver can refute only if it
-// has few terms.
-constexpr std::size_t most_cited_terms = 24;
-
 /// The wishes and the choices of a question, numbered in that order.
 class Members {
  public:
-  Members(WishSolver& solver, std::span<const Wish> wishes, std::span<const Choice> choices,
-          std::span<const Choice> given)
-      : solver_(solver), wishes_(wishes), choices_(choices), given_(given) {}
+  Members(WishSolver& solver, std::span<const Choice> choices, std::span<const Choice> given)
+      : solver_(solver), wishes_(solver.wishes), choices_(choices), given_(given) {}
+
+  /// Those of the choices.
+  [[nodiscard]] Positions chosen() const {
+    const Positions positions = all();
+    return {positions.begin() + std::ssize(wishes_), positions.end()};
+  }
 
   [[nodiscard]] Positions all() const {
     Positions positions(wishes_.size() + choices_.size());
@@ -57,8 +58,12 @@ class Members {
   }
 
   bool fit(const Positions& members) {
-    return solver_.find(wishes_.empty() ? solver_.in_force : solver_.demands_of(wishes_, members),
-                        row(members));
+    Demands demands = solver_.demands_of(members);
+    if (denied) {
+      demands.excluded.push_back(*denied);
+      demands.has_hidden = demands.has_hidden || denied->attribute >= solver_.data().base->size();
+    }
+    return solver_.find(demands, row(members));
   }
 
   /// A minimal conflict among the candidates, with the latest members that one can have.
@@ -91,6 +96,9 @@ class Members {
     }
     return repairs;
   }
+
+  /// A value that no product may have.
+  std::optional<Choice> denied;
 
  private:
   /// One of `conflicts`, or a new one that is added to them; null if there is none.
@@ -128,19 +136,35 @@ std::vector<Concession> repairs_without_wishes(Feasibility& feasibility,
   return concessions;
 }
 
-bool can_cite(const Demands& demands, const WishSolver& solver) {
-  const Demands budgets{.budgets = demands.budgets};
-  const std::vector<AttributeId> scope = solver.scope_of(budgets);
-  return std::set(scope.begin(), scope.end()).size() <= most_cited_terms;
-}
-
 }  // namespace
 
 std::vector<Positions> WishSolver::smallest_repairs(std::span<const Choice> droppable,
                                                     std::span<const Choice> kept,
                                                     std::size_t limit) {
-  Members members(*this, {}, droppable, kept);
-  return members.smallest_repairs(members.all(), {}, limit);
+  Members members(*this, droppable, kept);
+  std::vector<Positions> repairs =
+      members.smallest_repairs(members.chosen(), in_force.members, limit);
+  for (Positions& repair : repairs) {
+    for (std::size_t& member : repair) member -= wishes.size();
+  }
+  return repairs;
+}
+
+std::vector<Citation> WishSolver::standing_against(std::span<const Choice> choices,
+                                                   std::optional<Choice> denied) {
+  Positions rules;
+  Positions others;
+  for (const std::size_t member : in_force.members) {
+    const PriceList::Condition* condition = wishes[member].condition;
+    (condition != nullptr && !condition->is_sale_date ? rules : others).push_back(member);
+  }
+  if (rules.empty()) return {};
+  Members members(*this, {}, choices);
+  members.denied = denied;
+  std::vector<Citation> cited;
+  for (const std::size_t member : members.conflict(rules, others).value_or(Positions()))
+    cited.push_back(wishes[member].condition->source);
+  return cited;
 }
 
 std::optional<Clash> Wishlist::conflict(std::span<const Choice> choices,
@@ -150,23 +174,36 @@ std::optional<Clash> Wishlist::conflict(std::span<const Choice> choices,
                                : feasibility_.ruled_out_by(given[0], choices);
     return found ? std::optional(Clash{.choices = std::move(*found)}) : std::nullopt;
   }
-  Members members(*solver_, wishes_, choices, given);
-  const std::optional<Positions> found = members.conflict(members.all());
+  Members members(*solver_, choices, given);
+  Positions conditions(solver_->wishes.size() - texts_.size());
+  std::iota(conditions.begin(), conditions.end(), texts_.size());
+  // What cannot be had on the day at all is not the fault of any choice.
+  std::optional<Positions> found = given.empty() ? std::nullopt : members.conflict(conditions);
+  if (!found) found = members.conflict(members.all());
   if (!found) return std::nullopt;
   Clash clash{.choices = members.choices(*found)};
   for (const std::size_t member : *found) {
     if (member < texts_.size()) {
       clash.wishes.push_back(member);
-    } else if (member < wishes_.size()) {
-      clash.off_sale.push_back(off_sale_[member - texts_.size()]);
+    } else if (member < solver_->wishes.size()) {
+      clash.conditions.push_back(member - texts_.size());
+      const PriceList::Condition& condition = *solver_->wishes[member].condition;
+      if (condition.is_sale_date) clash.off_sale.push_back(condition.source);
     }
   }
-  if (has_prices() && solver_->demands_of(wishes_, *found).price_limit() != no_limit) {
-    // A price that is named must be one that can be paid today.
-    Positions on_sale = *found;
-    for (std::size_t row = texts_.size(); row < wishes_.size(); ++row) on_sale.push_back(row);
-    clash.lowest_price = as_price(solver_->cheapest(
-        solver_->demands_of(wishes_, on_sale).with_price_limit(no_limit), members.row(*found)));
+  // A price that is named must be one that can be paid today.
+  conditions.insert(conditions.end(), clash.wishes.begin(), clash.wishes.end());
+  Demands payable = solver_->demands_of(conditions);
+  if (!std::exchange(payable.price_limits, {}).empty()) {
+    // It must be in the customer's market, too.
+    Row row = members.row(*found);
+    for (const AttributeId id :
+         price_list()->needs(options_of(catalogue_)->price().value_or(0), row)) {
+      const auto choice = std::ranges::find(choices, id, &Choice::attribute);
+      if (choice != choices.end() && id < row.size()) row[id] = choice->value;
+    }
+    const Amount lowest = solver_->cheapest(payable, row);
+    if (lowest != unreachable) clash.lowest_price = Decimal{lowest};
   }
   return clash;
 }
@@ -181,15 +218,16 @@ std::vector<Concession> Wishlist::repairs(std::span<const Choice> droppable,
                                           std::span<const Choice> kept, std::size_t limit) {
   if (limit == 0) return {};
   if (empty() && !kept.empty()) return repairs_without_wishes(feasibility_, droppable, kept, limit);
-  Members members(*solver_, wishes_, droppable, kept);
+  Members members(*solver_, droppable, kept);
   Positions free;
-  Positions sale_dates;
+  Positions conditions;
   for (const std::size_t member : members.all()) {
-    (member >= texts_.size() && member < wishes_.size() ? sale_dates : free).push_back(member);
+    (member >= texts_.size() && member < solver_->wishes.size() ? conditions : free)
+        .push_back(member);
   }
-  if (!members.fit(sale_dates)) return {};
+  if (!members.fit(conditions)) return {};
   std::vector<Concession> concessions;
-  for (Positions& dropped : members.smallest_repairs(free, sale_dates, limit)) {
+  for (Positions& dropped : members.smallest_repairs(free, conditions, limit)) {
     std::vector<Choice> choices = members.choices(dropped);
     dropped.resize(dropped.size() - choices.size());
     concessions.push_back({std::move(choices), std::move(dropped)});
@@ -199,32 +237,21 @@ std::vector<Concession> Wishlist::repairs(std::span<const Choice> droppable,
 
 std::vector<Citation> Wishlist::rules_against(const Clash& clash, std::span<const Choice> given) {
   Positions members = clash.wishes;
-  for (std::size_t row = 0; row < off_sale_.size(); ++row) {
-    if (std::ranges::count(clash.off_sale, off_sale_[row]) > 0)
-      members.push_back(texts_.size() + row);
-  }
-  Demands demands = solver_->demands_of(wishes_, members);
+  for (const std::size_t condition : clash.conditions) members.push_back(texts_.size() + condition);
+  std::vector<Choice> choices = clash.choices;
+  choices.insert(choices.end(), given.begin(), given.end());
+  const Demands before = solver_->in_force;
+  impose(solver_->demands_of(members));
   std::vector<Citation> rules;
-  if (can_cite(demands, *solver_)) {
-    std::vector<Choice> choices = clash.choices;
-    choices.insert(choices.end(), given.begin(), given.end());
-    const Demands before = solver_->in_force;
-    impose(std::move(demands));
-    try {
-      rules = feasibility_.rules_against(choices);
-    } catch (...) {
-      impose(before);
-      throw;
-    }
+  try {
+    rules = feasibility_.rules_against(choices);
+  } catch (...) {
     impose(before);
+    throw;
   }
+  impose(before);
   rules.insert(rules.end(), clash.off_sale.begin(), clash.off_sale.end());
   return rules;
-}
-
-std::vector<Citation> Wishlist::rules_forcing(Choice value, std::span<const Choice> choices) {
-  if (!can_cite(solver_->in_force, *solver_)) return {};
-  return feasibility_.rules_forcing(value, choices);
 }
 
 }  // namespace conet

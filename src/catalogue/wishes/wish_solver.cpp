@@ -1,267 +1,191 @@
-// A wish about one attribute only takes values away, and a budget only bounds a search, so neither
-// needs a new graph: the one that knows the discounts serves all such questions. A wish that ties
-// attributes together is built into a graph of its own, of which the latest few are kept. The SAT
-// solver answers where there is no diagram, or a graph would be too large.
-//
-// Invariant: a graph answers only demands whose gates it was built with.
+// A wish about one attribute only takes values away. The others go to the search on the circuit, or
+// to the SAT solver where there is none. Both know only linear sums, so a price with percentages is
+// asked for once for each rate.
 #include "catalogue/wishes/wish_solver.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "base/sorting.hpp"
-#include "catalogue/options/options_table.hpp"
-#include "catalogue/rules/sum_encoding.hpp"
+#include "catalogue/wishes/circuit_search.hpp"
+#include "catalogue/wishes/sat_search.hpp"
+#include "circuit/thresholds.hpp"
 
 namespace conet {
 namespace {
 
-// Enough for the subsets of a few wishes that a conflict tries, within some 200 MB.
-constexpr std::size_t most_graphs = 8;
-constexpr std::size_t most_kept_edges = 4'000'000;
-// Measures and gates are never dropped, so past these a new solver takes over. Each measure keeps a
-// cost for each edge.
-constexpr std::size_t most_measures = 8;
-constexpr std::size_t most_operands = 2'000'000;
+// Sums and gates are never dropped, and searches take time for each, so past so many beyond the
+// day's own a new solver takes over.
+constexpr std::size_t most_sums = 32;
+constexpr std::size_t most_gates = 20'000;
 
-void append(std::vector<AttributeId>& scope, const std::vector<AttributeId>& more) {
-  scope.insert(scope.end(), more.begin(), more.end());
+template <typename Item>
+void append(std::vector<Item>& items, const std::vector<Item>& more) {
+  items.insert(items.end(), more.begin(), more.end());
+}
+
+std::vector<GateId> gates_of(const Wish& wish) {
+  std::vector<GateId> gates = wish.gates;
+  append(gates, wish.price_limits);
+  return gates;
 }
 
 }  // namespace
 
-WishSolver::WishSolver(const Catalogue& catalogue)
-    : in_force{.allowed = CatalogueData::of(catalogue).live},
-      catalogue_(catalogue),
-      choices_(catalogue.schema().open_row()),
-      product_(choices_) {
-  LinearSum price;
-  if (const OptionsTable* table = data().options.get()) {
-    totals_ = totals_of(*table, data().schema->attributes(), terms_.gates);
-    if (const auto position = table->price()) price = totals_[*position].sum;
-    for (const NamedSum& total : totals_) append(totalled_, scope_of(total.sum));
-    for (const std::vector<Choice>& missing : table->missing) {
-      for (const Choice choice : missing) totalled_.push_back(choice.attribute);
-    }
-    sort_unique(totalled_);
+WishSolver::WishSolver(const Catalogue& catalogue, const std::string& day)
+    : catalogue_(catalogue),
+      price_list_(catalogue, day, conditions_),
+      unfolder_(conditions_, thresholds().unfolded_values),
+      product_(catalogue.schema().open_row()) {
+  const OptionsTable* table = options_of(catalogue);
+  if (table != nullptr) price_ = table->price();
+  const NamedSum free;
+  const NamedSum& price = price_ ? price_list_.totals()[*price_] : free;
+  price_sum_ = conditions_.multiple_of(price.sum);
+  rates_ = conditions_.rates_of(price);
+  price_has_hidden_ = is_hidden(conditions_.scope(price));
+  for (const AttributeId id : catalogue.schema().ids())
+    is_given_.push_back(catalogue.schema().is_context(id) ||
+                        (table != nullptr && table->market == id));
+  for (const PriceList::Condition& condition : price_list_.conditions()) {
+    Wish& wish = wishes.emplace_back(wish_for(condition.gate));
+    wish.condition = &condition;
+    // Only a question's limits are ever set aside.
+    append(wish.gates, std::exchange(wish.price_limits, {}));
   }
-  base_price_ = measure_for(price).second;
-  price_has_hidden_ = is_hidden(scope_of(price));
-  price.negate();
-  negated_price_ = measure_for(price).first;
+  first_sums_ = conditions_.sums().size();
+  first_gates_ = conditions_.formula().gates.size();
+}
+
+std::shared_ptr<WishSolver> standing_solver(const Catalogue& catalogue) {
+  if (!has_standing_rules(catalogue)) return nullptr;
+  auto solver = std::make_shared<WishSolver>(catalogue, today());
+  Positions standing;
+  for (std::size_t position = 0; position < solver->wishes.size(); ++position) {
+    if (!solver->wishes[position].condition->is_dated) standing.push_back(position);
+  }
+  solver->in_force = solver->demands_of(standing);
+  return solver;
 }
 
 bool WishSolver::is_too_large() const {
-  return terms_.measures.size() > most_measures + 2 * totals_.size() ||
-         terms_.gates.formula().operands.size() > most_operands;
+  return conditions_.sums().size() > first_sums_ + most_sums ||
+         conditions_.formula().gates.size() + unfolder_.gates.formula().gates.size() / 64 >
+             first_gates_ + most_gates;
 }
 
-bool WishSolver::is_hidden(std::span<const AttributeId> attributes) const {
-  return std::ranges::any_of(attributes, [&](AttributeId id) { return id >= data().base->size(); });
-}
-
-/// For a gate that tests no other attribute.
-std::vector<bool> WishSolver::passing_values(GateId gate, AttributeId attribute) {
-  std::vector<bool> passes;
-  for (const ValueId value : data().schema->value_ids(attribute)) {
-    choices_[attribute] = value;
-    passes.push_back(terms_.gates.formula().holds(gate, choices_));
-  }
-  return passes;
-}
-
-std::pair<std::size_t, Amount> WishSolver::measure_for(const LinearSum& sum) {
-  LinearSum plain{.constant = sum.constant, .by_value = sum.by_value};
-  for (const auto& [gate, amount] : sum.by_gate) {
-    if (amount == 0) continue;
-    const std::vector<AttributeId> scope = terms_.gates.formula().scope(gate);
-    if (gate == FormulaBuilder::always) plain.constant += amount;
-    if (scope.size() > 1 && amount != 0) plain.by_gate[gate] = amount;
-    if (scope.size() != 1) continue;
-    std::vector<Amount> amounts;
-    for (const bool passes : passing_values(gate, scope[0])) amounts.push_back(passes ? amount : 0);
-    plain.add({.by_value = {{scope[0], std::move(amounts)}}});
-  }
-  const Amount constant = std::exchange(plain.constant, 0);
-  const auto found = std::ranges::find(terms_.measures, plain, &Measure::sum);
-  const std::size_t measure = found - terms_.measures.begin();
-  if (measure == terms_.measures.size()) {
-    Amount step = 0;
-    for (const auto& [gate, amount] : plain.by_gate) step = std::gcd(step, amount);
-    for (const auto& [attribute, amounts] : plain.by_value) {
-      for (const Amount amount : amounts) step = std::gcd(step, amount);
+Wish WishSolver::wish_for(GateId gate) {
+  Wish wish{.has_hidden = is_hidden(conditions_.scope(gate))};
+  const Formula& formula = conditions_.formula();
+  for (std::vector<GateId> parts{gate}; !parts.empty();) {
+    const GateId part = parts.back();
+    parts.pop_back();
+    if (price_ && conditions_.is_upper_limit(part, *price_)) {
+      wish.price_limits.push_back(part);
+    } else if (formula.gates[part].kind == Formula::Kind::all) {
+      std::ranges::copy(formula.operands_of(formula.gates[part]), std::back_inserter(parts));
+    } else if (const auto scope = formula.scope(part);
+               scope.size() != 1 || scope[0] == Conditions::compared) {
+      wish.gates.push_back(part);
+    } else {
+      Row row = product_;
+      for (const ValueId value : data().schema->value_ids(scope[0])) {
+        row[scope[0]] = value;
+        if (!formula.holds(part, row)) wish.excluded.push_back({scope[0], value});
+      }
     }
-    terms_.measures.push_back({std::move(plain), std::max<Amount>(step, 1)});
-  }
-  return {measure, constant};
-}
-
-GateId WishSolver::unfolded(GateId root) {
-  return terms_.gates.substitute(root, [&](GateId id) {
-    const Conditions::Comparison* made = terms_.gates.comparison(id);
-    if (made == nullptr) return id;
-    LinearSum excess = terms_.gates.sums()[made->sum];
-    excess.constant = -made->most;
-    return compare_with_zero(excess, Relation::at_most, terms_.gates);
-  });
-}
-
-Wish WishSolver::wish_for(Conjunct conjunct) {
-  Wish wish;
-  std::vector<LinearSum> budgets;
-  for (const bool is_negated : {false, true}) {
-    const auto* made =
-        terms_.gates.comparison(is_negated ? terms_.gates.negation(conjunct.gate) : conjunct.gate);
-    if (made == nullptr) continue;
-    LinearSum& excess = budgets.emplace_back(terms_.gates.sums()[made->sum]);
-    excess.constant = -made->most - (is_negated ? 1 : 0);
-    if (is_negated) excess.negate();
-    for (const NamedSum& total : totals_) {
-      const auto multiple = terms_.gates.multiple_of(total.sum);
-      if (multiple.sum != made->sum) continue;
-      excess.multiply({.constant = std::abs(multiple.factor) * Decimal::one});
-      break;
-    }
-    conjunct.gate = FormulaBuilder::always;
-  }
-  conjunct.gate = unfolded(conjunct.gate);
-  for (const LinearSum& excess : budgets) {
-    const auto [measure, constant] = measure_for(excess);
-    // Down to a value that the measure can have, which spares proving that none lies in between.
-    const Amount step = terms_.measures[measure].step;
-    wish.budgets.push_back({measure, -constant - (-constant % step + step) % step});
-  }
-  if (conjunct.gate == FormulaBuilder::always) return wish;
-  std::vector<AttributeId> scope = terms_.gates.formula().scope(conjunct.gate);
-  if (scope.size() > 1) {
-    wish.gate = conjunct.gate;
-    return wish;
-  }
-  // A wish that can never hold rules out all values of any one attribute.
-  const AttributeId attribute = scope.empty() ? AttributeId{} : scope[0];
-  const std::vector<bool> passes = passing_values(conjunct.gate, attribute);
-  for (const ValueId value : data().schema->value_ids(attribute)) {
-    if (!passes[value]) wish.excluded.push_back({attribute, value});
   }
   return wish;
 }
 
-Demands WishSolver::demands_of(std::span<const Wish> wishes,
-                               std::span<const std::size_t> positions) const {
-  Demands demands{.allowed = data().live};
+Demands WishSolver::demands_of(std::span<const std::size_t> positions) const {
+  Demands demands;
   for (const std::size_t position : positions) {
     if (position >= wishes.size()) continue;
     const Wish& wish = wishes[position];
-    for (const auto [attribute, value] : wish.excluded) {
-      if (!demands.allowed.contains(attribute, value)) continue;
-      demands.allowed.erase(attribute, value);
-      demands.excluded.push_back({attribute, value});
-    }
-    if (wish.gate != FormulaBuilder::always) demands.gates.push_back(wish.gate);
-    for (const Budget budget : wish.budgets) {
-      demands.limit(budget);
-      if (budget.measure == negated_price_ && budget.measure != WishTerms::price) {
-        demands.price_floor = std::max(demands.price_floor, -budget.limit);
-      }
-    }
+    demands.members.push_back(position);
+    append(demands.excluded, wish.excluded);
+    append(demands.gates, wish.gates);
+    append(demands.price_limits, wish.price_limits);
+    demands.has_hidden = demands.has_hidden || wish.has_hidden;
   }
-  std::ranges::sort(demands.gates);
-  demands.has_hidden = is_hidden(scope_of(demands));
   return demands;
 }
 
-std::vector<AttributeId> WishSolver::scope_of(const LinearSum& sum) const {
-  std::vector<AttributeId> scope;
-  scope.reserve(sum.by_value.size());
-  for (const auto& [attribute, amounts] : sum.by_value) scope.push_back(attribute);
-  for (const auto& [gate, amount] : sum.by_gate) append(scope, terms_.gates.formula().scope(gate));
-  return scope;
+void WishSolver::limit_price(Demands& demands, Amount price) {
+  const LinearSum excess{.constant = -price, .by_total = {{price_.value_or(0), Decimal::one}}};
+  demands.price_limits.push_back(conditions_.at_most_zero(excess, price_list_.totals()));
+  demands.has_hidden = demands.has_hidden || price_has_hidden_;
 }
 
-std::vector<AttributeId> WishSolver::scope_of(const Demands& demands) const {
-  std::vector<AttributeId> scope;
-  scope.reserve(demands.excluded.size());
-  for (const Choice choice : demands.excluded) scope.push_back(choice.attribute);
-  for (const GateId gate : demands.gates) append(scope, terms_.gates.formula().scope(gate));
-  for (const Budget budget : demands.budgets)
-    append(scope, scope_of(terms_.measures[budget.measure].sum));
-  return scope;
+std::vector<AttributeId> WishSolver::scope() const {
+  std::vector<AttributeId> attributes = conditions_.scope(gates_of(in_force));
+  for (const Choice choice : in_force.excluded) attributes.push_back(choice.attribute);
+  return attributes;
 }
 
-Formula WishSolver::formula_in_force() {
-  FormulaBuilder gates;
+bool WishSolver::compares_sums() const {
+  return std::ranges::any_of(conditions_.cone(gates_of(in_force)),
+                             [&](GateId id) { return conditions_.comparison(id) != nullptr; });
+}
+
+Formula WishSolver::formula() {
+  FormulaBuilder& gates = unfolder_.gates;
   std::vector<GateId> roots;
   roots.reserve(in_force.excluded.size());
-  for (const auto [attribute, value] : in_force.excluded) {
+  for (const auto [attribute, value] : in_force.excluded)
     roots.push_back(gates.negation(gates.test(attribute, {value})));
-  }
-  const Formula& shared = terms_.gates.formula();
-  for (const GateId gate : in_force.gates) roots.push_back(gates.copy(shared, gate));
-  for (const Budget budget : in_force.budgets)
-    roots.push_back(gates.copy(shared, terms_.gate_of(budget)));
+  for (const GateId gate : gates_of(in_force))
+    roots.push_back(unfolder_.unfold(gate).value_or(FormulaBuilder::always));
   return gates.with_roots(std::move(roots));
 }
 
-/// Null if there is no diagram, or the graph would be too large.
-GraphSearch* WishSolver::graph_for(const Demands& demands, bool with_hidden) {
-  const Diagram* diagram = data().diagram(with_hidden || demands.has_hidden || price_has_hidden_);
-  if (diagram == nullptr) return nullptr;
-  std::vector<GateId> watched;
-  const auto watch = [&](std::size_t measure) {
-    for (const auto& [gate, amount] : terms_.measures[measure].sum.by_gate) {
-      if (std::ranges::find(watched, gate) == watched.end()) watched.push_back(gate);
-    }
-  };
-  watch(WishTerms::price);
-  for (const Budget budget : demands.budgets) {
-    if (budget.measure != WishTerms::price) watch(budget.measure);
+std::optional<Query> WishSolver::query_for(const Demands& demands, RowView choices) const {
+  if (data().is_empty) return std::nullopt;
+  for (const AttributeId id : IdRange<AttributeId>(choices.size())) {
+    if (choices[id] != open_value && choices[id] >= data().schema->domain_size(id))
+      return std::nullopt;
   }
-  const auto found = std::ranges::find_if(graphs_, [&](const Graph& graph) {
-    return graph.diagram == diagram && graph.required == demands.gates && graph.watched == watched;
-  });
-  if (found != graphs_.end()) {
-    graphs_.splice(graphs_.begin(), graphs_, found);
-    return found->search.get();
-  }
-
-  std::size_t edges = 0;
-  std::size_t count = 0;
-  graphs_.remove_if([&](const Graph& graph) {
-    edges += graph.search ? graph.search->edges() : 0;
-    return ++count >= most_graphs || edges > most_kept_edges;
-  });
-  std::optional<ProductGraph> built = ProductGraph::build(
-      *diagram, data().live, terms_.gates.formula(), demands.gates, watched, monitor);
-  graphs_.push_front(
-      {diagram, demands.gates, std::move(watched),
-       built ? std::make_unique<GraphSearch>(std::move(*built), *data().schema, terms_, monitor)
-             : nullptr});
-  return graphs_.front().search.get();
+  Query query{.region = {data().live}, .gates = gates_of(demands), .choices = product_};
+  for (const auto [attribute, value] : demands.excluded)
+    query.region.allowed.erase(attribute, value);
+  widen(choices, query.choices);
+  return query;
 }
 
-/// Widens the choices into `choices_`. Null if it is plain that no product will be found.
-ProductSearch* WishSolver::search_for(const Demands& demands, RowView choices,
-                                      bool is_about_hidden) {
-  if (data().is_empty || demands.price_floor > demands.price_limit()) return nullptr;
-  for (const AttributeId id : IdRange<AttributeId>(choices.size())) {
-    if (choices[id] != open_value && choices[id] >= data().schema->domain_size(id)) return nullptr;
+ProductSearch& WishSolver::search(bool with_hidden) {
+  with_hidden = with_hidden && data().schema->size() > data().base->size();
+  const Circuit* circuit = data().circuit(with_hidden);
+  std::unique_ptr<ProductSearch>& made =
+      circuit == nullptr ? searches_.back() : searches_[with_hidden ? 1 : 0];
+  if (made) return *made;
+  if (circuit == nullptr) {
+    made = std::make_unique<SatSearch>(data(), conditions_, monitor);
+  } else {
+    made =
+        std::make_unique<CircuitSearch>(*circuit, *data().schema, conditions_, is_given_, monitor);
   }
-  widen(choices, choices_);
-  if (GraphSearch* graph = graph_for(demands, is_about_hidden || data().has_hidden(choices)))
-    return graph;
-  if (!sat_) sat_ = std::make_unique<SatSearch>(data(), terms_, monitor);
-  return sat_.get();
+  return *made;
 }
 
 bool WishSolver::find(const Demands& demands, RowView choices, RowView hint) {
-  ProductSearch* search = search_for(demands, choices, choices.size() > data().base->size());
-  return search != nullptr && search->find(demands, choices_, hint, product_);
+  std::optional<Query> query = query_for(demands, choices);
+  if (!query) return false;
+  query->hint = hint;
+  return search(demands.has_hidden || choices.size() > data().base->size())
+             .least(*query, product_) == 0;
 }
 
-Amount WishSolver::cheapest(const Demands& demands, RowView choices, bool with_hidden) {
-  ProductSearch* search = search_for(demands, choices, with_hidden);
-  return search == nullptr ? unreachable : search->cheapest(demands, choices_, product_);
+bool WishSolver::is_buildable(RowView choices) {
+  const bool is_whole = std::ranges::count(choices, open_value) == 0 &&
+                        (!in_force.has_hidden || choices.size() == product_.size());
+  if (!is_whole) return find(in_force, choices);
+  if (!compiled_) set_wishes(compiled_.emplace(catalogue_), nullptr);
+  compiled_->set_monitor(monitor);
+  const auto is_chosen = [&](Choice choice) { return choices[choice.attribute] == choice.value; };
+  return std::ranges::none_of(in_force.excluded, is_chosen) && compiled_->is_buildable(choices) &&
+         std::ranges::all_of(gates_of(in_force),
+                             [&](GateId gate) { return conditions_.holds(gate, choices); });
 }
 
 bool WishSolver::find_product(RowView choices, RowView hint, RowSpan product) {
@@ -270,25 +194,93 @@ bool WishSolver::find_product(RowView choices, RowView hint, RowSpan product) {
   return true;
 }
 
+void WishSolver::add_valid(RowView choices, std::size_t first, std::size_t end, ValueSet& valid) {
+  const std::optional<Query> query = query_for(in_force, choices);
+  if (!query) return;
+  std::vector<Choice> wanted;
+  for (std::size_t index = first; index < end; ++index) {
+    const auto id = static_cast<AttributeId>(index);
+    query->region.allowed.for_each(id, [&](ValueId value) {
+      if (choices[id] == open_value || choices[id] == value) wanted.push_back({id, value});
+    });
+  }
+  const ValueTable<Amount> costs =
+      search(in_force.has_hidden || choices.size() > data().base->size())
+          .least_by_value(*query, wanted);
+  for (const auto [attribute, value] : wanted) {
+    if (costs[attribute][value] == 0) valid.insert(attribute, value);
+  }
+}
+
 void WishSolver::valid_values(RowView choices, ValueSet& valid) {
-  if (ProductSearch* search = search_for(in_force, choices, choices.size() > data().base->size()))
-    search->valid_values(in_force, choices_, 0, choices.size(), valid);
+  add_valid(choices, 0, choices.size(), valid);
 }
 
 void WishSolver::valid_values_of(AttributeId attribute, RowView choices, ValueSet& valid) {
-  if (ProductSearch* search = search_for(in_force, choices, attribute >= data().base->size()))
-    search->valid_values(in_force, choices_, attribute, attribute + 1U, valid);
+  add_valid(choices, attribute, attribute + 1U, valid);
 }
 
-CostTable WishSolver::lowest_prices(const Demands& demands, RowView choices,
-                                    std::size_t attributes) {
-  CostTable lowest;
-  for (const AttributeId attribute : IdRange<AttributeId>(attributes)) {
-    lowest.emplace_back(data().schema->domain_size(attribute), unreachable);
+Amount WishSolver::least(const LinearSum& costs, const Demands& demands, RowView choices,
+                         bool with_hidden) {
+  std::optional<Query> query = query_for(demands, choices);
+  if (!query) return unreachable;
+  query->objective = &costs;
+  return search(with_hidden || demands.has_hidden || data().has_hidden(choices) ||
+                is_hidden(conditions_.scope(costs)))
+      .least(*query, product_);
+}
+
+template <typename Ask>
+void WishSolver::for_each_rate(const Demands& demands, RowView choices, const Ask& ask) {
+  std::optional<Query> query = query_for(demands, choices);
+  if (!query) return;
+  // A search can merge the price with the limits on it only if it is the very same sum.
+  query->objective = &conditions_.sums()[price_sum_.sum];
+  LinearSum negated;
+  if (price_sum_.factor < 0) {
+    negated.subtract(*query->objective);
+    query->objective = &negated;
   }
-  const Demands unlimited = demands.with_price_limit(no_limit);
-  if (ProductSearch* search = search_for(unlimited, choices, attributes > data().base->size()))
-    search->lowest_prices(unlimited, choices_, lowest);
+  query->gates.emplace_back();
+  for (const Conditions::Rate& rate : rates_) {
+    query->gates.back() = rate.gate;
+    ask(*query, [&](Amount cost) {
+      if (cost == unreachable) return cost;
+      return with_percentage(std::abs(price_sum_.factor) * cost + price_sum_.constant, rate.rate);
+    });
+  }
+}
+
+Amount WishSolver::cheapest(const Demands& demands, RowView choices, bool with_hidden) {
+  with_hidden =
+      with_hidden || demands.has_hidden || price_has_hidden_ || data().has_hidden(choices);
+  Amount lowest = unreachable;
+  Row product = product_;
+  for_each_rate(demands, choices, [&](const Query& query, const auto& price_of) {
+    const Amount price = price_of(search(with_hidden).least(query, product));
+    if (price < lowest) std::tie(lowest, product_) = std::pair(price, product);
+  });
+  return lowest;
+}
+
+ValueTable<Amount> WishSolver::lowest_prices(const Demands& demands, RowView choices,
+                                             std::size_t attributes) {
+  const bool with_hidden = attributes > data().base->size() || demands.has_hidden ||
+                           price_has_hidden_ || data().has_hidden(choices);
+  ValueTable<Amount> lowest(*data().schema, unreachable);
+  for_each_rate(demands, choices, [&](const Query& query, const auto& price_of) {
+    std::vector<Choice> wanted;
+    for (const AttributeId id : IdRange<AttributeId>(attributes)) {
+      // Another market's price would be in another currency.
+      const ValueId only = is_given_[id] ? query.choices[id] : open_value;
+      query.region.allowed.for_each(id, [&](ValueId value) {
+        if (only == open_value || only == value) wanted.push_back({id, value});
+      });
+    }
+    const ValueTable<Amount> costs = search(with_hidden).least_by_value(query, wanted);
+    for (const auto [id, value] : wanted)
+      lowest[id][value] = std::min(lowest[id][value], price_of(costs[id][value]));
+  });
   return lowest;
 }
 

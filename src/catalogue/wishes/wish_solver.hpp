@@ -1,106 +1,122 @@
-// Turns parsed wishes into demands, and picks the search that answers them.
+// A day's conditions and a question's wishes, and the searches that answer under any set of them.
 #pragma once
 
-#include <list>
+#include <array>
 #include <memory>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "catalogue/catalogue_data.hpp"
+#include "catalogue/options/price_list.hpp"
 #include "catalogue/reasoner.hpp"
-#include "catalogue/rules/rule_parser.hpp"
-#include "catalogue/wishes/graph_search.hpp"
-#include "catalogue/wishes/sat_search.hpp"
+#include "catalogue/rules/sum_encoding.hpp"
+#include "catalogue/wishes/product_search.hpp"
 
 namespace conet {
 
-/// A conjunct of a question's rule, or the sale dates of one row of the options table.
+/// A conjunct of a question's rule, or one of the day's conditions.
 struct Wish {
   std::vector<Choice> excluded;
-  GateId gate = FormulaBuilder::always;
-  std::vector<Budget> budgets;
+  /// Each tests several attributes or a sum.
+  std::vector<GateId> gates;
+  /// Further gates, which only set the price an upper limit.
+  std::vector<GateId> price_limits;
+  bool has_hidden = false;
+  /// Null for a question's wish.
+  const PriceList::Condition* condition = nullptr;
+};
+
+/// Several wishes together.
+struct Demands : Wish {
+  /// Positions in WishSolver::wishes.
+  Positions members;
 };
 
 /// Working memory: one per thread. Rows may stop after the visible attributes. As a Reasoner, it
 /// answers for the catalogue and the demands in force together.
 class WishSolver final : public Reasoner {
  public:
-  explicit WishSolver(const Catalogue& catalogue);
+  /// It starts with the day's conditions as its wishes, and with none in force.
+  WishSolver(const Catalogue& catalogue, const std::string& day);
 
   [[nodiscard]] const CatalogueData& data() const { return CatalogueData::of(catalogue_); }
-  [[nodiscard]] WishTerms& terms() { return terms_; }
-  [[nodiscard]] const std::vector<NamedSum>& totals() const { return totals_; }
-  /// The attributes that a total, or the lack of an amount, depends on; sorted.
-  [[nodiscard]] const std::vector<AttributeId>& totalled() const { return totalled_; }
-  /// What a value of the measure `price` lacks of the product's price.
-  [[nodiscard]] Amount base_price() const { return base_price_; }
+  [[nodiscard]] Conditions& conditions() { return conditions_; }
+  [[nodiscard]] const PriceList& price_list() const { return price_list_; }
   /// Whether so many different wishes have passed through that a new solver should take over.
   [[nodiscard]] bool is_too_large() const;
 
-  Wish wish_for(Conjunct conjunct);
-  GateId unfolded(GateId root);
+  Wish wish_for(GateId gate);
   /// Of the wishes at these positions. Positions past the last wish are passed over.
-  [[nodiscard]] Demands demands_of(std::span<const Wish> wishes,
-                                   std::span<const std::size_t> positions) const;
-  /// With repeats.
-  [[nodiscard]] std::vector<AttributeId> scope_of(const LinearSum& sum) const;
-  [[nodiscard]] std::vector<AttributeId> scope_of(const Demands& demands) const;
-  /// Its roots hold exactly when the demands in force are met.
-  Formula formula_in_force();
-  Formula formula() { return formula_in_force(); }
-  [[nodiscard]] std::vector<AttributeId> scope() const { return scope_of(in_force); }
-  [[nodiscard]] bool compares_sums() const { return !in_force.budgets.empty(); }
-  std::vector<Positions> smallest_repairs(std::span<const Choice> droppable,
-                                          std::span<const Choice> kept, std::size_t limit);
-  std::vector<Citation> standing_against(std::span<const Choice> /*choices*/,
-                                         std::optional<Choice> /*denied*/) {
-    return {};
-  }
+  [[nodiscard]] Demands demands_of(std::span<const std::size_t> positions) const;
+  /// Adds the wish that the price is at most `price`.
+  void limit_price(Demands& demands, Amount price);
 
-  /// The products are written to product().
+  /// Absent if it is plain that there is no product.
+  [[nodiscard]] std::optional<Query> query_for(const Demands& demands, RowView choices) const;
+  /// On the circuit, unless there is none.
+  ProductSearch& search(bool with_hidden);
+
+  // These write product() on success. Its hidden attributes may be open unless they are asked for.
+
   bool find(const Demands& demands, RowView choices, RowView hint = {});
+  /// These two give `unreachable` for no product.
   Amount cheapest(const Demands& demands, RowView choices, bool with_hidden = false);
+  Amount least(const LinearSum& costs, const Demands& demands, RowView choices, bool with_hidden);
   [[nodiscard]] RowView product() const { return product_; }
-  CostTable lowest_prices(const Demands& demands, RowView choices, std::size_t attributes);
 
-  bool is_buildable(RowView choices) override { return find(in_force, choices); }
+  /// Of the values of the first attributes, each in place of its attribute's choice.
+  ValueTable<Amount> lowest_prices(const Demands& demands, RowView choices, std::size_t attributes);
+
+  // For the demands in force.
+
+  bool is_buildable(RowView choices) override;
   bool find_product(RowView choices, RowView hint, RowSpan product) override;
   void valid_values(RowView choices, ValueSet& valid) override;
   void valid_values_of(AttributeId attribute, RowView choices, ValueSet& valid) override;
+  /// With repeats.
+  [[nodiscard]] std::vector<AttributeId> scope() const;
+  [[nodiscard]] bool compares_sums() const;
+  /// Its roots hold where the demands are met. It leaves out those whose sums are large to unfold.
+  Formula formula();
+  std::vector<Positions> smallest_repairs(std::span<const Choice> droppable,
+                                          std::span<const Choice> kept, std::size_t limit);
+  /// A minimal set of the catalogue's uncompiled rules that keep products from having `choices`
+  /// and lacking `denied`.
+  std::vector<Citation> standing_against(std::span<const Choice> choices,
+                                         std::optional<Choice> denied);
 
   Monitor monitor;
+  /// The question's, and then the day's conditions.
+  std::vector<Wish> wishes;
   /// Each change must be followed by set_wishes().
   Demands in_force;
 
  private:
-  struct Graph {
-    const Diagram* diagram;
-    std::vector<GateId> required;
-    std::vector<GateId> watched;
-    /// Null if it was too large.
-    std::unique_ptr<GraphSearch> search;
-  };
-
-  /// The measure, and the constant that the sum has besides.
-  std::pair<std::size_t, Amount> measure_for(const LinearSum& sum);
-  std::vector<bool> passing_values(GateId gate, AttributeId attribute);
-  [[nodiscard]] bool is_hidden(std::span<const AttributeId> attributes) const;
-  GraphSearch* graph_for(const Demands& demands, bool with_hidden);
-  ProductSearch* search_for(const Demands& demands, RowView choices, bool is_about_hidden);
+  [[nodiscard]] bool is_hidden(std::span<const AttributeId> sorted) const {
+    return !sorted.empty() && sorted.back() >= data().base->size();
+  }
+  /// Calls `ask(query, price_of)` for each rate that the price's percentages can add up to.
+  template <typename Ask>
+  void for_each_rate(const Demands& demands, RowView choices, const Ask& ask);
+  void add_valid(RowView choices, std::size_t first, std::size_t end, ValueSet& valid);
 
   Catalogue catalogue_;
-  WishTerms terms_;
-  std::vector<NamedSum> totals_;
-  std::vector<AttributeId> totalled_;
-  Amount base_price_ = 0;
+  Conditions conditions_;
+  PriceList price_list_;
+  /// Its position among the totals.
+  std::optional<std::size_t> price_;
+  Conditions::Multiple price_sum_{};
+  std::vector<Conditions::Rate> rates_;
   bool price_has_hidden_ = false;
-  /// The measure that is minus the price.
-  std::size_t negated_price_ = 0;
-  /// The latest first.
-  std::list<Graph> graphs_;
-  std::unique_ptr<SatSearch> sat_;
-  Row choices_;
+  std::vector<bool> is_given_;
+  std::size_t first_sums_ = 0;
+  std::size_t first_gates_ = 0;
+
+  /// Over the visible attributes, over all, and by the SAT solver.
+  std::array<std::unique_ptr<ProductSearch>, 3> searches_;
+  Unfolder unfolder_;
+  /// For the catalogue alone, which is quick to check a whole product against.
+  std::optional<Feasibility> compiled_;
   Row product_;
 };
 
@@ -109,8 +125,8 @@ class WishSolver final : public Reasoner {
 void set_wishes(Feasibility& feasibility, std::shared_ptr<WishSolver> wishes);
 WishSolver* wishes_of(const Feasibility& feasibility);
 const Catalogue& catalogue_of(const Feasibility& feasibility);
-inline std::shared_ptr<WishSolver> standing_solver(const Catalogue& /*catalogue*/) {
-  return nullptr;
-}
+
+/// With the rules in force that hold on every day and are not compiled. Null if there are none.
+std::shared_ptr<WishSolver> standing_solver(const Catalogue& catalogue);
 
 }  // namespace conet

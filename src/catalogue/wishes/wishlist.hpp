@@ -18,21 +18,23 @@
 #include <utility>
 #include <vector>
 
-#include "catalogue/options/options_table.hpp"
+#include "catalogue/options/price_list.hpp"
+#include "circuit/value_table.hpp"
 #include "conet/feasibility.hpp"
 
 namespace conet {
 
 struct Demands;
-struct Wish;
 class WishSolver;
 
-/// Choices, wishes and sale dates that cannot all be met, though any fewer of them can.
+/// Choices, wishes and conditions of the day that cannot all be met, though any fewer of them can.
 struct Clash {
   std::vector<Choice> choices;
   /// Positions in Wishlist::texts().
   std::vector<std::size_t> wishes;
-  /// The rows of the options table whose dates take part.
+  /// Positions in PriceList::conditions().
+  std::vector<std::size_t> conditions;
+  /// Those of them that are the sale dates of options.
   std::vector<Citation> off_sale;
   /// If a limit on the price takes part: what the cheapest product with the rest of these costs.
   std::optional<Decimal> lowest_price;
@@ -62,8 +64,12 @@ class Wishlist {
   void set(std::string_view where, std::string_view on = {}, const SchemaPtr& spelling = {});
   /// The parts of `where` that are joined by "and".
   [[nodiscard]] const std::vector<std::string>& texts() const { return texts_; }
-  /// Whether there are no wishes, and all options are on sale.
-  [[nodiscard]] bool empty() const { return texts_.empty() && off_sale_.empty(); }
+  /// The positions of the totals that `where` names, with repeats.
+  [[nodiscard]] const std::vector<std::size_t>& named_totals() const { return named_totals_; }
+  /// The day's, never null. It lasts until the next set().
+  [[nodiscard]] const PriceList* price_list() const;
+  /// Whether there are no wishes, and the day has no conditions.
+  [[nodiscard]] bool empty() const;
 
   // These two hold until restore() or set().
 
@@ -81,6 +87,15 @@ class Wishlist {
   /// on the price are set aside, so that a value that is too dear says what it would take.
   [[nodiscard]] std::vector<std::vector<std::optional<Decimal>>> lowest_prices(
       RowView choices, Hidden hidden = Hidden::leave_out);
+
+  /// The least that the costs of a product's values add up to, among the products that have the
+  /// choices and meet the wishes. Absent if there is none. `costs` may stop after the visible
+  /// attributes, and `product` gets as many values as it has room for.
+  [[nodiscard]] std::optional<Amount> least_cost(const ValueTable<Amount>& costs, RowView choices,
+                                                 RowSpan product);
+  /// With the cheapest values for the open attributes that totals depend on. Empty if no such
+  /// product meets the wishes.
+  [[nodiscard]] Row priced_product(RowView product);
 
   struct Bill {
     /// For each of the options table's quantities.
@@ -101,33 +116,36 @@ class Wishlist {
   /// the first `limit` of them.
   [[nodiscard]] std::vector<Concession> repairs(std::span<const Choice> droppable,
                                                 std::span<const Choice> kept, std::size_t limit);
-  /// The clash's sale dates, and a minimal set of rules behind it. A budget over many attributes
-  /// leans on most of the rules, and then none is cited.
+  /// The clash's conditions, and a minimal set of the compiled rules behind it. A limit on a sum of
+  /// many values leans on most of those, and then none is cited.
   [[nodiscard]] std::vector<Citation> rules_against(const Clash& clash,
                                                     std::span<const Choice> given = {});
-  [[nodiscard]] std::vector<Citation> rules_forcing(Choice value, std::span<const Choice> choices);
+  [[nodiscard]] std::vector<Citation> rules_forcing(Choice value, std::span<const Choice> choices) {
+    return feasibility_.rules_forcing(value, choices);
+  }
 
  private:
+  void renew_solver(const std::string& day);
   void parse(std::string_view rule, const SchemaPtr& spelling);
-  void find_off_sale(const std::string& day);
-  /// The sale dates, and all wishes but those at the positions `dropped`.
+  /// The day's conditions, and all wishes but those at the positions `dropped`.
   [[nodiscard]] Demands demands_without(std::span<const std::size_t> dropped) const;
   /// Puts them in force.
   void impose(Demands demands);
-  [[nodiscard]] std::optional<Decimal> as_price(Amount measured) const;
 
   Catalogue catalogue_;
   Feasibility& feasibility_;
   std::shared_ptr<WishSolver> solver_;
+  /// Names the days that the solver is for.
+  std::string period_;
+  /// The attributes that a total, or the lack of an amount, depends on; sorted.
+  std::vector<AttributeId> totalled_;
   /// Of the catalogue's schema, made on first use.
   std::optional<Vocabulary> vocabulary_;
 
   /// What set() was last called with, unless that must not be reused.
   std::optional<std::pair<std::string, std::string>> where_and_day_;
   std::vector<std::string> texts_;
-  std::vector<Citation> off_sale_;
-  /// One for each of `texts_`, and then one for each of `off_sale_`.
-  std::vector<Wish> wishes_;
+  std::vector<std::size_t> named_totals_;
   /// Whether keep_cheapest() or drop() has changed what is in force.
   bool is_changed_ = false;
 };

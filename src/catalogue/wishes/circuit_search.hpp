@@ -1,0 +1,45 @@
+// Products under conditions, by passes and walks over the catalogue's circuit.
+#pragma once
+
+#include <list>
+#include <vector>
+
+#include "catalogue/wishes/bounds.hpp"
+#include "conet/monitor.hpp"
+
+namespace conet {
+
+class CircuitSearch final : public ProductSearch {
+ public:
+  /// The references must outlive it. `is_given` says, by attribute, which ones questions usually
+  /// come with, as they do with the market.
+  CircuitSearch(const Circuit& circuit, const Schema& schema, Conditions& conditions,
+                const std::vector<bool>& is_given, const Monitor& monitor)
+      : circuit_(circuit),
+        schema_(schema),
+        conditions_(conditions),
+        is_given_(is_given),
+        monitor_(monitor) {}
+
+  Amount least(const Query& query, RowSpan product) override;
+  ValueTable<Amount> least_by_value(const Query& query, std::vector<Choice> wanted) override;
+
+ private:
+  class Run;
+
+  [[nodiscard]] bool can_mark(GateId gate);
+  SearchGraph& graph_for(const Query& query);
+  SearchGraph mark_most(std::vector<GateId> gates);
+
+  const Circuit& circuit_;
+  const Schema& schema_;
+  Conditions& conditions_;
+  const std::vector<bool>& is_given_;
+  const Monitor& monitor_;
+  /// By gate, as far as it has been asked.
+  std::vector<std::optional<bool>> can_mark_;
+  /// By the sorted gates that were to be marked, the latest first.
+  std::list<std::pair<std::vector<GateId>, SearchGraph>> graphs_;
+};
+
+}  // namespace conet
