@@ -20,10 +20,10 @@ std::vector<Entry>& registry() {
 
 /// The main job comes first. Commands that are not listed follow.
 auto position_in_help(std::string_view name) {
-  constexpr std::array<std::string_view, 18> order{
-      "learn",   "complete", "recommend", "show",     "diff",     "constrain",
-      "serve",   "evaluate", "score",     "encode",   "decode",   "check",
-      "compare", "convert",  "rank",      "generate", "compress", "decompress"};
+  constexpr std::array<std::string_view, 19> order{
+      "init",    "learn",    "complete", "recommend", "show",      "diff",  "constrain",
+      "serve",   "evaluate", "score",    "encode",    "decode",    "check", "compare",
+      "convert", "rank",     "generate", "compress",  "decompress"};
   return std::pair(std::find(order.begin(), order.end(), name) - order.begin(), name);
 }
 

@@ -58,10 +58,10 @@ void Console::note(std::string_view message) {
   if (!quiet_) warn(message);
 }
 
-void Console::note_lines(std::string_view text) {
+void Console::note_lines(std::string_view text, bool is_warning) {
   while (!text.empty()) {
     const std::size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
-    note(text.substr(0, text.find('\n')));
+    if (is_warning || !quiet_) warn(text.substr(0, text.find('\n')));
     text.remove_prefix(end);
   }
 }

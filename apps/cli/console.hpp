@@ -31,8 +31,8 @@ class Console {
   void print_json_text(std::string_view json);
   /// A line on standard error, which --quiet drops.
   void note(std::string_view message);
-  /// A note for each line of a report.
-  void note_lines(std::string_view text);
+  /// A note, or a warning, for each line of a report.
+  void note_lines(std::string_view text, bool is_warning = false);
   /// A line on standard error, which always shows.
   void warn(std::string_view message);
 

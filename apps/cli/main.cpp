@@ -25,7 +25,10 @@ ExitStatus run(const std::vector<std::string>& words) {
 
 int report_failure(const std::vector<std::string>& words, const char* message, ExitStatus status) {
   Console console(std::count(words.begin(), words.end(), "--json") > 0, false);
-  console.warn(message);
+  // A message that lists things has an indented line for each.
+  std::string_view rest = message;
+  for (std::size_t end = 0; end != std::string_view::npos; rest.remove_prefix(end + 1))
+    console.warn(rest.substr(0, end = rest.find("\n  ")));
   try {
     Json failure{{"error", message}};
     if (status == ExitStatus::unknown) failure["status"] = "unknown";

@@ -2,6 +2,7 @@
 #include "cli/shared_options.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/split.hpp>
 #include <filesystem>
 
 #include "cli/fail.hpp"
@@ -9,6 +10,9 @@
 
 namespace conet::cli {
 namespace {
+
+/// No word of a command line can hold this, and an option's value may be empty.
+constexpr std::string_view not_given("\0", 1);
 
 std::size_t characters_in(std::string_view text) {
   const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
@@ -25,76 +29,46 @@ void add_threads_option(Command& command, unsigned& threads) {
   command.option("--threads", "N", &threads, "Use at most N threads (default: every core)");
 }
 
-void CsvArguments::declare(Command& command) {
-  command.option("--encoding", "NAME", &encoding_,
-                 "The encoding of text files (default: detected)");
-  command.option("--delimiter", "CHAR", &delimiter_,
-                 "The table's separator, or 'tab' (default: detected)");
-  command.option("--header-line", "N", &header_line_,
-                 "The line of the column names (default: detected)");
-  command.option("--sheet", "NAME", &sheet_,
-                 "The sheet of a workbook (default: the one with a table)");
-}
-
-CsvOptions CsvArguments::options(Console& console) const {
-  const std::string delimiter = delimiter_ == "tab" || delimiter_ == "\\t" ? "\t" : delimiter_;
-  if (delimiter.size() > 1 || delimiter.find_first_of("\"\r\n") == 0) {
-    fail("--delimiter takes one character, or 'tab'");
+void SettingArguments::declare(Command& command, std::initializer_list<Setting::Group> groups) {
+  for (const auto& [name, placeholder, help, group, form] : all_settings()) {
+    if (std::ranges::count(groups, group) == 0) continue;
+    const std::string names = (name == "output" ? "-o,--" : "--") + name;
+    if (name == "history") {
+      command.argument(placeholder, &lists_[name], help);
+    } else if (form == Setting::Form::flag) {
+      command.flag(names, flags_[name], help);
+    } else if (form == Setting::Form::texts || form == Setting::Form::names) {
+      command.option(names, placeholder, &lists_[name], help).splits_at_commas =
+          form == Setting::Form::names;
+    } else {
+      Parameter& option = command.option(names, placeholder, &(texts_[name] = not_given), help);
+      if (placeholder.find('|') != std::string::npos)
+        boost::split(option.choices, placeholder, [](char byte) { return byte == '|'; });
+    }
   }
-  return {.encoding = encoding_,
-          .delimiter = delimiter.empty() ? '\0' : delimiter.front(),
-          .on_note = [&console](const std::string& note) { console.note(note); },
-          .header_line = header_line_,
-          .sheet = sheet_};
 }
 
-void HistoryArguments::declare(Command& command) {
-  command.option("--count", "COLUMN", &options_.count, "The column of quantities");
-  command.option("--date", "COLUMN", &options_.date, "When each order was placed");
-  command
-      .option("--date-order", "", &options_.csv.date_order,
-              "Whether 01/02/2024 has the day or the month first (default: detected)")
-      .one_of({"dmy", "mdy"});
-  command.option("--unknown", "TEXT", &options_.unknown,
-                 "Cells with this text, which may be empty, were not recorded; may be repeated");
-  command
-      .option("--long", "ORDER,NAME,VALUE", &options_.long_form,
-              "A row for each order and attribute; without VALUE, for each selected feature")
-      .comma_separated();
-  command
-      .option("--blank-rows", "", &options_.blank_rows,
-              "Whether rows of empty cells are orders (default: detected)")
-      .one_of({"orders", "skip"});
-  csv_.declare(command);
+void SettingArguments::declare_all(Command& command) {
+  using enum Setting::Group;
+  declare(command, {table, orders, columns, search, run});
 }
 
-void HistoryArguments::declare_for_learning(Command& command) {
-  const auto columns = [&](const char* name, std::vector<std::string>& target, const char* help) {
-    command.option(name, "A,B,...", &target, help).comma_separated();
-  };
-  columns("--context", options_.context, "Columns that are known and not chosen, as a market is");
-  command.option("--customer", "COLUMN", &options_.customer, "Who ordered; none of it is stored");
-  columns("--numeric", options_.numeric, "Columns of measurements");
-  columns("--multi", options_.multi, "Columns of lists, such as 'tow bar; roof rack'");
-  columns("--ignore", options_.ignore, "Columns to leave out");
-  columns("--keep", options_.keep, "Columns to learn as plain options, whatever they look like");
-  command
-      .option("--count-as", "", &options_.count_as,
-              "Whether --count counts separate orders, or units of one order (default: detected)")
-      .one_of({"orders", "units"});
-  command
-      .option("--decimal", "", &options_.csv.decimal,
-              "The decimal mark of numbers such as 1.200 (default: detected)")
-      .one_of({"point", "comma"});
-  declare(command);
+Settings SettingArguments::given() const {
+  Settings settings = lists_;
+  std::erase_if(settings, [](const auto& entry) { return entry.second.empty(); });
+  for (const auto& [name, text] : texts_) {
+    if (text != not_given) settings[name] = {text};
+  }
+  for (const auto& [name, is_set] : flags_) {
+    if (is_set) settings[name] = {"true"};
+  }
+  return settings;
 }
 
-HistoryOptions HistoryArguments::options(Console& console) const {
-  HistoryOptions result = options_;
-  result.csv = csv_.options(console);
-  result.csv.decimal = options_.csv.decimal;
-  result.csv.date_order = options_.csv.date_order;
-  return result;
+Project SettingArguments::project(Console& console) const {
+  Project project = Project::from(given());
+  project.reading.csv.on_note = [&console](const std::string& note) { console.note(note); };
+  return project;
 }
 
 void refuse_to_overwrite(const std::string& output, const std::vector<std::string>& inputs) {

@@ -1,11 +1,12 @@
 // Options and checks that several commands share.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "cli/command.hpp"
-#include "conet/history.hpp"
+#include "conet/project.hpp"
 
 namespace conet::cli {
 
@@ -15,32 +16,48 @@ void add_output_option(Command& command, std::string& output);
 /// --threads
 void add_threads_option(Command& command, unsigned& threads);
 
-/// --encoding, --delimiter, --header-line and --sheet
-class CsvArguments {
+inline constexpr std::string_view project_file = "conet.toml";
+
+/// Options that the library declares, and a project file may hold too.
+class SettingArguments {
  public:
-  void declare(Command& command);
-  /// The reader's notes go to the console.
-  [[nodiscard]] CsvOptions options(Console& console) const;
+  void declare(Command& command, std::initializer_list<Setting::Group> groups);
+  void declare_all(Command& command);
+  /// Those that the command line has.
+  [[nodiscard]] Settings given() const;
+  /// The readers' notes go to the console.
+  [[nodiscard]] Project project(Console& console) const;
 
  private:
-  std::string encoding_;
-  std::string delimiter_;
-  std::uint64_t header_line_ = 0;
-  std::string sheet_;
+  std::map<std::string, bool> flags_;
+  std::map<std::string, std::string> texts_;
+  Settings lists_;
 };
 
-/// How to read a table of orders: --count, --date, --unknown, --long, --encoding and their like.
-class HistoryArguments {
+/// How to read any table: --encoding, --sheet, --decimal and their like.
+class CsvArguments {
  public:
-  /// The options of a command that tests a model on orders.
-  void declare(Command& command);
-  /// Those, and the options that choose attributes: --ignore, --context, --numeric and so on.
-  void declare_for_learning(Command& command);
-  [[nodiscard]] HistoryOptions options(Console& console) const;
+  void declare(Command& command) { settings_.declare(command, {Setting::Group::table}); }
+  [[nodiscard]] CsvOptions options(Console& console) const {
+    return settings_.project(console).reading.csv;
+  }
 
  private:
-  HistoryOptions options_;
-  CsvArguments csv_;
+  SettingArguments settings_;
+};
+
+/// How to read orders that a model is tested on: also --count, --date, --rows and their like.
+class HistoryArguments {
+ public:
+  void declare(Command& command) {
+    settings_.declare(command, {Setting::Group::orders, Setting::Group::table});
+  }
+  [[nodiscard]] HistoryOptions options(Console& console) const {
+    return settings_.project(console).reading;
+  }
+
+ private:
+  SettingArguments settings_;
 };
 
 /// Throws an Error if `output` is the same file as one of `inputs`.

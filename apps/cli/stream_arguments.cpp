@@ -16,6 +16,8 @@ void StreamArguments::declare(Command& command) {
       .option("--ignore", "A,B,...", &ignore_,
               "Columns that pass through, whatever they are called")
       .comma_separated();
+  command.flag("--as-history", as_history_,
+               "The rows are past orders: an empty cell says that nothing was chosen");
   command.flag("--verbatim", verbatim_,
                "Put no apostrophe before cells that a spreadsheet would run as formulas");
   add_threads_option(command, threads_);
@@ -32,6 +34,7 @@ ExitStatus StreamArguments::run(Console& console, const Model& model, const std:
   options.batch.threads = threads_;
   options.csv = csv_.options(console);
   options.ignore = ignore_;
+  options.as_history = as_history_;
   options.formulas = verbatim_ ? Formulas::verbatim : Formulas::guard;
   options.on_failure = [&](const RowFailure& failure) {
     console.warn(fmt::format("{}, line {}: {}", source.name(), failure.line, failure.message));

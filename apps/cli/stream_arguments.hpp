@@ -24,6 +24,7 @@ class StreamArguments {
   std::vector<std::string> ignore_;
   unsigned threads_ = 0;
   bool verbatim_ = false;
+  bool as_history_ = false;
 };
 
 }  // namespace conet::cli

@@ -12,12 +12,13 @@ from conet._errors import (
     ConflictError,
     EmptyCatalogueError,
     Error,
+    ExpectationError,
     Note,
     RowsError,
     StuckError,
 )
 from conet._inputs import Csv
-from conet._learn import backtest, from_ranking, generate, learn
+from conet._learn import backtest, from_ranking, generate, init, learn
 from conet._model import Model, diff, load, loads
 from conet._queries import Product, Rankings
 from conet._report import Report
@@ -28,6 +29,7 @@ __all__ = [
     "Csv",
     "EmptyCatalogueError",
     "Error",
+    "ExpectationError",
     "Model",
     "Note",
     "Product",
@@ -43,6 +45,7 @@ __all__ = [
     "diff",
     "from_ranking",
     "generate",
+    "init",
     "learn",
     "load",
     "loads",

@@ -140,7 +140,14 @@ def _allocate(widths: Sequence[int], rows: int) -> list[Codes]:
 def fill_frame(model: _core.Model, native: Any, job: Job) -> Any:
     frame = as_frame(native)
     batch = _core.FrameBatch(
-        model, job.options, frame.names, job.ignore, frame.rows, job.defaults, job.fills_only
+        model,
+        job.options,
+        frame.names,
+        job.ignore,
+        frame.rows,
+        job.defaults,
+        job.fills_only,
+        job.as_history,
     )
     fields, outputs = batch.fields(), []
     for index, (name, position, kind, values, _) in enumerate(fields):
@@ -173,9 +180,12 @@ def fill_frame(model: _core.Model, native: Any, job: Job) -> Any:
             appended[name] = cells
         else:
             replaced[position] = cells
-    for name, amounts in zip(batch.quantities(), totals, strict=True):
+    quote = dict(zip(batch.quantities(), map(frame.floats, totals), strict=True))
+    for name, texts, codes in batch.quote_columns():
+        quote[name] = frame.build(texts, np.array(codes, np.int32), True, False)
+    for name, cells in quote.items():
         # The input's own column of that name passes through.
         while name in frame.names or name in appended:
             name = f"total {name}"
-        appended[name] = frame.floats(amounts)
+        appended[name] = cells
     return frame.with_columns(replaced, appended)

@@ -2,20 +2,30 @@
 
 import csv
 import io
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from conet import _core
 from conet._arguments import whole
-from conet._errors import EmptyCatalogueError, notes
+from conet._errors import EmptyCatalogueError, ExpectationError, notes
 from conet._frames import as_frame
-from conet._inputs import Table, as_input, is_file, listed
+from conet._inputs import Table, Tables, as_input, is_file, listed
 from conet._progress import Listener
 from conet._report import Report
 from conet._values import text_of
 
 MEMORY_MIB = 512
+
+
+def _cell_text(value: Any) -> str:
+    """A number keeps six decimals, and never exactly three, which could be read as thousands."""
+    if not isinstance(value, float | Decimal) or not math.isfinite(value):
+        return text_of(value)
+    text = text_of(round(float(value), 6) if isinstance(value, float) else value)
+    return text + "0" * (len(text.partition(".")[2]) == 3)
 
 
 def _as_file(table: Any, name: str) -> _core.Input:
@@ -27,7 +37,7 @@ def _as_file(table: Any, name: str) -> _core.Input:
     frame, columns, text = as_frame(table), [], io.StringIO()
     for position in range(len(frame.names)):
         column = frame.column(position)
-        texts = [*map(text_of, column.entries), ""]
+        texts = [*map(_cell_text, column.entries), ""]
         columns.append([texts[code] for code in column.code_array()])
     csv.writer(text).writerows([frame.names, *zip(*columns, strict=True)])
     return _core.Input(name, text.getvalue().encode(), "utf-8", ",")
@@ -38,29 +48,36 @@ def as_files(tables: Table | Iterable[Table]) -> list[_core.Input]:
 
 
 def read_files(
-    constraints: Table | Iterable[Table], options: Table | None
+    constraints: Table | Iterable[Table], options: Tables | None, reading: Mapping[str, Any] = {}
 ) -> tuple[_core.CatalogueFiles, list[Path]]:
-    files, inputs = _core.CatalogueFiles(), as_files(constraints)
-    for file in inputs:
-        files.add(file)
-    if options is not None:
-        inputs.append(_as_file(options, "options.csv"))
-        files.set_options(inputs[-1])
-    return files, [file.path for file in inputs]
+    files, rules = _core.CatalogueFiles(), as_files(constraints)
+    tables = [
+        _as_file(table, f"options{number + 1 if number else ''}.csv")
+        for number, table in enumerate([] if options is None else listed(options))
+    ]
+    for file in rules + tables:
+        file.set_notation(reading.get("decimal") or "", reading.get("date_order") or "")
+        (files.add if file in rules else files.add_options)(file)
+    return files, [file.path for file in rules + tables]
+
+
+def check_report(report: Report) -> None:
+    """Refuses a catalogue that is not fit for a model, and warns of names that look misspelt."""
+    if report["empty"]:
+        raise EmptyCatalogueError(f"the catalogue allows no product\n{report}", report=report)
+    if report.get("failed_expectations"):
+        raise ExpectationError(f"the catalogue fails an expectation\n{report}", report=report)
+    notes(report.get("warnings", []))
 
 
 def compile_files(
     files: _core.CatalogueFiles,
-    base: _core.History | _core.Model,
+    base: _core.Model,
     memory_mib: int,
     time_limit: float,
     listener: Listener | None,
 ) -> _core.Catalogue:
-    """Refuses a catalogue without a product, and warns of names that look misspelt."""
     memory = whole("memory_mib", memory_mib, bits=32) << 20
     catalogue = files.compile(base, memory, time_limit, listener)
-    report = Report(*catalogue.report(listener))
-    if catalogue.is_empty:
-        raise EmptyCatalogueError(f"the catalogue allows no product\n{report}", report=report)
-    notes(report.get("warnings", []))
+    check_report(Report(*catalogue.report(listener)))
     return catalogue

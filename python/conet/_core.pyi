@@ -13,6 +13,7 @@ _Path: TypeAlias = str | os.PathLike[str]
 _Pairs: TypeAlias = list[tuple[str, str]]
 _Progress: TypeAlias = Callable[[str, float], object] | None
 _Readers: TypeAlias = tuple[int, int]
+_Settings: TypeAlias = dict[str, list[str]]
 _Failures: TypeAlias = tuple[list[int], list[str]]
 
 VERSION: str
@@ -32,16 +33,6 @@ class Task(enum.Enum):
     recommend = 1
     encode = 2
     decode = 3
-
-class Tables(enum.Enum):
-    shares = 0
-    rules = 1
-    full = 2
-
-class Effort(enum.Enum):
-    low = 0
-    normal = 1
-    high = 2
 
 class Kind(enum.Enum):
     co_net = 0
@@ -64,6 +55,7 @@ class Input:
         header_line: int = 0,
         sheet: str = "",
     ) -> None: ...
+    def set_notation(self, decimal: str, date_order: str, /) -> None: ...
     @property
     def notes(self) -> list[str]: ...
     @property
@@ -86,6 +78,7 @@ class BatchOptions:
         time_limit: float,
         /,
     ) -> None: ...
+    quote: bool
     @property
     def task(self) -> Task: ...
 
@@ -112,6 +105,7 @@ class Model:
     def has_catalogue(self) -> bool: ...
     @property
     def long_form(self) -> list[str]: ...
+    def notes(self) -> list[str]: ...
     def without_catalogue(self) -> Model: ...
     def name(self, spelling: str, /) -> str: ...
     def show(self, format: str, swaps: bool, only: list[str], all: bool, /) -> str: ...
@@ -124,6 +118,7 @@ class Model:
         readers: _Readers,
         defaults: _Pairs,
         ignore: list[str],
+        as_history: bool,
         verbatim: bool,
         all_or_nothing: bool,
         max_reasons: int,
@@ -144,6 +139,7 @@ class FrameBatch:
         rows: int,
         defaults: _Pairs,
         fills_only: bool,
+        as_history: bool,
         /,
     ) -> None: ...
     notes: list[str]
@@ -159,55 +155,47 @@ class FrameBatch:
         by_value: Sequence[int],
         by_input_code: Sequence[int],
     ) -> None: ...
+    def quote_columns(self) -> list[tuple[str, list[str], list[int]]]: ...
     def quantities(self) -> list[str]: ...
     def run(
         self, totals: NDArray[np.float64], max_reasons: int, progress: _Progress
     ) -> _Failures: ...
 
 class Orders:
-    """It also has an attribute for each key of Roles."""
-
-    ignore: list[str]
-    keep: list[str]
-    context: list[str]
-    unknown: list[str]
-    threads: int
+    def __init__(self, settings: _Settings, project: _Path | None) -> None: ...
+    ignored: list[str]
+    kept: tuple[list[str], list[str]]
+    files: list[str]
     notes: list[str]
     def add_file(self, source: Input, /) -> None: ...
     def add_frame(self, name: str, repeats: NDArray[np.uint64], /) -> None: ...
     def add_column(
         self, name: str, texts: list[str], codes: NDArray[np.int32], kind: ColumnKind, type: str, /
     ) -> None: ...
-    def read(self, catalogue: CatalogueFiles, progress: _Progress) -> History: ...
+    def prepare(self, catalogue: CatalogueFiles, progress: _Progress) -> Learning: ...
 
-class Search:
-    """It also has an attribute for each key that Learning adds to Roles."""
-
-    threads: int
-
-class History:
+class Learning:
     notes: list[str]
     roles: list[str]
     left_out: list[str]
     unit: str
-    def learn(self, search: Search, progress: _Progress) -> Model: ...
+    report: tuple[str, str] | None
+    def learn(self, progress: _Progress) -> Model: ...
     def backtest(
-        self, last_date: str, search: Search, max_orders: int, progress: _Progress
+        self, last_date: str, orders: Orders, max_orders: int, progress: _Progress
     ) -> tuple[str, str, str]: ...
 
 class CatalogueFiles:
     @property
     def is_empty(self) -> bool: ...
     def add(self, source: Input, /) -> None: ...
-    def set_options(self, source: Input, /) -> None: ...
+    def add_options(self, source: Input, /) -> None: ...
     def keep_from(self, model: Model, /) -> None: ...
     def compile(
-        self, base: History | Model, memory_bytes: int, time_limit: float, progress: _Progress
+        self, base: Model, memory_bytes: int, time_limit: float, progress: _Progress
     ) -> Catalogue: ...
 
 class Catalogue:
-    @property
-    def is_empty(self) -> bool: ...
     def report(self, progress: _Progress) -> tuple[str, str]: ...
     def attach_to(self, model: Model, /) -> Model: ...
 
@@ -216,6 +204,7 @@ def printable(text: str, /) -> str: ...
 def quote(text: str, /) -> str: ...
 def clean_name(text: str, /) -> str: ...
 def readers_of(files: Sequence[_Path], /) -> _Readers: ...
+def write_project(file: _Path, settings: _Settings, force: bool, /) -> _Pairs: ...
 def test_archive(source: Input, threads: int, progress: _Progress) -> int: ...
 def require_column(header: list[str], name: str, /) -> int: ...
 def catalogue_report(

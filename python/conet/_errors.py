@@ -1,5 +1,6 @@
 """Exceptions and warnings. Their details are plain attributes, so they all pickle."""
 
+import json
 import re
 import sys
 import warnings
@@ -60,6 +61,13 @@ class EmptyCatalogueError(Error):
     report: Mapping[str, Any]
 
 
+class ExpectationError(Error):
+    """An `expect` line of the catalogue does not hold."""
+
+    __module__ = "conet"
+    report: Mapping[str, Any]
+
+
 class Note(UserWarning):
     """What the program prints as a note, such as a column that was left out."""
 
@@ -72,11 +80,16 @@ def in_python_terms(message: str) -> str:
     def keyword(hit: re.Match[str]) -> str:
         name = (hit[1] or "").replace("-", "_")
         if name in ("encoding", "delimiter", "header_line", "sheet"):
-            return f"conet.Csv(file, {name}=)"
-        return f"{name}=" if name else hit[0]
+            return f"conet.Csv(file, {name}=){hit[2] or ''}"
+        if not (name and hit[2]):
+            return f"{name}=" if name else hit[0]
+        value = hit[2].strip(" '")
+        is_many = name in ("ignore", "long", "keep", "numeric", "multi") and "," in value
+        return f"{name}={json.dumps(value.split(',') if is_many else value, ensure_ascii=False)}"
 
-    message = re.sub(r"\(--count-as (orders|units) ", r'(count_as="\1" ', message)
-    return re.sub(r"(?<!\w)'.*?'(?!\w)|(?<![\w-])--([a-z]+(?:-[a-z]+)*)", keyword, message)
+    quoted = r"(?<!\w)'.*?'(?!\w)"
+    value = rf" (?:{quoted}|(?:orders|units|skip|point|comma|dmy|mdy|ymd)\b)"
+    return re.sub(rf"{quoted}|(?<![\w-])--([a-z]+(?:-[a-z]+)*)({value})?", keyword, message)
 
 
 def notes(messages: Iterable[str]) -> None:

@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 from conet import _core
-from conet._arguments import whole
+from conet._arguments import one_of, whole
 from conet._errors import Error
 from conet._frames import DataFrame
 
@@ -26,6 +26,8 @@ class Csv:
     header_line: int = 0
     sheet: str = ""
     """Of a workbook."""
+    decimal: Literal["", "point", "comma"] = ""
+    date_order: Literal["", "dmy", "mdy", "ymd"] = ""
 
 
 Table = File | Csv | DataFrame
@@ -44,6 +46,15 @@ def as_path(path: FilePath) -> Path:
 
 def as_input(source: File | Csv) -> _core.Input:
     csv = source if isinstance(source, Csv) else Csv(source)
+    file = _open(csv)
+    file.set_notation(
+        one_of("decimal", csv.decimal, ("", "point", "comma")),
+        one_of("date_order", csv.date_order, ("", "dmy", "mdy", "ymd")),
+    )
+    return file
+
+
+def _open(csv: Csv) -> _core.Input:
     if len(csv.delimiter.encode()) > 1 or csv.delimiter in ('"', "\r", "\n"):
         raise Error("the delimiter must be one ASCII character, and no quote or line end")
     layout = csv.delimiter or "\0", whole("header_line", csv.header_line), csv.sheet

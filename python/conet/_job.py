@@ -33,6 +33,8 @@ class ForRows(TypedDict, total=False):
     time_limit: float
     defaults: Choices | None
     ignore: Names
+    as_history: bool
+    quote: bool
     errors: OnErrors
     threads: int
     progress: Progress
@@ -60,8 +62,10 @@ class Job:
             cheapest,
             options.get("time_limit", _core.QUESTION_TIME_LIMIT),
         )
+        self.options.quote = bool(options.get("quote"))
         self.defaults = choice_texts(options.get("defaults") or {})
         self.ignore = name_list(options.get("ignore", ()))
+        self.as_history = bool(options.get("as_history"))
         self.progress = options.get("progress")
 
 

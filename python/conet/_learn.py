@@ -1,18 +1,19 @@
 """Ways to make a model."""
 
 import datetime as dt
-from collections.abc import Callable, Iterable, Mapping
+import os
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
 from conet import _core
-from conet._arguments import Names, day_text, member, name_list, thread_count, whole
-from conet._catalogue import MEMORY_MIB, compile_files, read_files
+from conet._arguments import Names, day_text, member, whole
+from conet._catalogue import check_report, read_files
 from conet._errors import Error, notes
-from conet._inputs import Csv, File, Table, Tables, as_input
+from conet._inputs import Csv, File, FilePath, Table, Tables, as_input, as_path, listed
 from conet._model import Model
 from conet._net import Kind
-from conet._orders import Roles, as_orders
+from conet._orders import Repeated, Roles, add_tables, as_settings
 from conet._privacy import readers_of
 from conet._progress import Listener, Progress, listening
 from conet._report import Report
@@ -33,60 +34,85 @@ class Learning(Roles, total=False):
     threads: int
 
 
-_SEARCH: dict[str, Callable[[Any], Any]] = {
-    "kind": lambda given: member("kind", given, _core.Kind),
-    "tables": lambda given: member("tables", given, _core.Tables),
-    "min_orders": lambda given: whole("min_orders", given),
-    "separable": bool,
-    "acyclic": bool,
-    "order": name_list,
-    "effort": lambda given: member("effort", given, _core.Effort),
-    "recommender": bool,
-    "seed": lambda given: whole("seed", given),
-    "threads": thread_count,
-}
+def _paths(files: Any) -> list[str]:
+    return [os.fspath(as_path(file)) for file in listed(files)]
+
+
+def _settings(options: Mapping[str, Any], /, **of_the_run: Any) -> dict[str, list[str]]:
+    return as_settings(options, Learning.__annotations__) | as_settings(of_the_run, of_the_run)
+
+
+def open_orders(
+    history: Tables | Repeated | None,
+    options: Mapping[str, Any],
+    project: FilePath | None = None,
+    /,
+    **of_the_run: Any,
+) -> tuple[_core.Orders, list[Path]]:
+    """Also gives the files that the orders and the project are in."""
+    orders = _core.Orders(_settings(options, **of_the_run), project and as_path(project))
+    paths = [] if history is None else add_tables(orders, history, is_test=False)
+    return orders, [*paths, *map(Path, orders.files)]
 
 
 def _prepare(
-    history: Tables | None, options: Mapping[str, Any]
-) -> tuple[_core.Search, _core.Orders, list[Path]]:
-    search, roles = _core.Search(), dict(options)
-    for name in options.keys() & _SEARCH:
-        setattr(search, name, _SEARCH[name](roles.pop(name)))
-    return search, *as_orders(history, roles, search.threads, is_test=False)
-
-
-def _read(
     orders: _core.Orders, catalogue: _core.CatalogueFiles, listener: Listener | None
-) -> _core.History:
-    history = orders.read(catalogue, listener)
-    # A role that was guessed comes with the options that overrule it. The others are no news.
-    notes([*history.notes, *(line for line in history.roles if "--" in line)])
-    return history
+) -> _core.Learning:
+    learning = orders.prepare(catalogue, listener)
+    # A role that was found comes with the options that overrule it. The others are no news.
+    notes([*learning.notes, *(line for line in learning.roles if "--" in line)])
+    if learning.report is not None:
+        check_report(Report(*learning.report))
+    return learning
+
+
+def init(
+    history: FilePath | Iterable[FilePath],
+    project: FilePath = "conet.toml",
+    *,
+    constraints: FilePath | Iterable[FilePath] = (),
+    options: FilePath | Iterable[FilePath] = (),
+    output: FilePath | None = None,
+    force: bool = False,
+    **learning: Unpack[Learning],
+) -> None:
+    """Writes a project file with a role for each column. It takes the options of learn().
+
+    A column in doubt is left out, marked in the file, and named in a Note.
+    """
+    files = {"history": history, "constraints": constraints, "options": options, "output": output}
+    settings = _settings(learning) | {key: _paths(each) for key, each in files.items() if each}
+    doubts = _core.write_project(as_path(project), settings, force)
+    notes(f"{_core.quote(name)} is in doubt: {why}" for name, why in doubts)
 
 
 def learn(
     history: Tables | None = None,
     *,
+    project: FilePath | None = None,
     constraints: Table | Iterable[Table] = (),
-    options: Table | None = None,
-    memory_mib: int = MEMORY_MIB,
-    time_limit: float = _core.ANALYSIS_TIME_LIMIT,
+    options: Tables | None = None,
+    memory_mib: int | None = None,
+    time_limit: float | None = None,
     progress: Progress = None,
     **learning: Unpack[Learning],
 ) -> Model:
     """Learns a model from past orders: a frame or a file, or several, matched by column name.
 
-    A null is the value "(none)". A column whose role is obvious gets it, and one that names people
-    or orders is left out, each with a Note. Without a history, the model is that of the catalogue.
+    A null is the value "(none)". A column whose role is certain gets it, and one that names people
+    or orders is left out, each with a Note. One Error lists the columns that are in doubt. Without
+    a history, the model is that of the catalogue, or else that of conet.toml.
 
     Args:
+        project: A project file. Other arguments win over it, and its output is not written.
+        rows: Only the rows that meet this rule, such as "status != cancelled".
+        columns: The columns without a role. Any further one is then an Error.
         count: The column of quantities.
         count_as: Whether a quantity counts separate "orders", or the "units" of one.
         ignore: Columns to leave out.
         keep: Columns to learn as plain categories, whatever they look like.
         date: The column that says when an order was placed. Recent orders count more.
-        date_order: "dmy" or "mdy", for text such as 01/02/2024.
+        date_order: "dmy", "mdy" or "ymd", for text such as 01/02/2024.
         decimal: "point" or "comma", for text such as 1.200.
         blank_rows: Whether rows without a filled cell are "orders", or to "skip".
         context: Columns that are known and not chosen, as a market is.
@@ -96,7 +122,7 @@ def learn(
         unknown: The value, or values, of cells that were not recorded. "" stands for nulls.
         long: The columns ORDER, NAME and VALUE of a table with a row for each order and attribute.
         constraints: The files of a catalogue.
-        options: The table of labels, prices and sale dates.
+        options: The table of labels, prices and sale dates, or several.
         kind: "co-net", the default, "cp-net" or "lp-tree".
         tables: "shares", the default, or the paper's code lengths with "rules" or "full" tables.
         min_orders: No rule or stored product rests on fewer orders. 5 by default.
@@ -109,18 +135,24 @@ def learn(
         threads: 0 uses every core. The model does not depend on it.
         progress: A function of the stage and its fraction, or whether to show a line.
     """
-    files, catalogue_paths = read_files(constraints, options)
-    if history is None and files.is_empty:
-        raise Error("give a history, or a catalogue as constraints=")
-    search, orders, paths = _prepare(history, learning)
-    readers, catalogue = readers_of(paths + catalogue_paths), None
+    run: dict[str, Any] = {"memory": memory_mib, "time_limit": time_limit}
+    if project is None:
+        files, catalogue_paths = read_files(constraints, options, learning)
+        if history is None and files.is_empty:
+            if not Path("conet.toml").exists():
+                raise Error("give a history, a catalogue as constraints=, or a project=")
+            project = "conet.toml"
+    else:
+        files, catalogue_paths = _core.CatalogueFiles(), []
+        run["constraints"] = _paths(constraints) or None
+        run["options"] = None if options is None else _paths(options)
+    if history is not None:
+        run["history"] = []
+    orders, paths = open_orders(history, learning, project, **run)
     with listening(progress) as listener:
-        table = _read(orders, files, listener)
-        # Whatever can fail does so before the long search.
-        if not files.is_empty:
-            catalogue = compile_files(files, table, memory_mib, time_limit, listener)
-        learnt = table.learn(search, listener)
-    return Model(learnt if catalogue is None else catalogue.attach_to(learnt), readers)
+        model = _prepare(orders, files, listener).learn(listener)
+    notes(model.notes())
+    return Model(model, readers_of(paths + catalogue_paths))
 
 
 def backtest(
@@ -132,11 +164,11 @@ def backtest(
     **learning: Unpack[Learning],
 ) -> Report:
     """Learns from the orders up to a year, a month or a day, and evaluates on those that follow."""
-    search, orders, _ = _prepare(history, learning)
+    orders, _ = open_orders(history, learning)
     with listening(progress) as listener:
-        table = _read(orders, _core.CatalogueFiles(), listener)
+        table = _prepare(orders, _core.CatalogueFiles(), listener)
         limit = whole("max_orders", max_orders)
-        return Report(*table.backtest(day_text(until), search, limit, listener))
+        return Report(*table.backtest(day_text(until), orders, limit, listener))
 
 
 def from_ranking(file: File | Csv, kind: Kind = "cp-net") -> Model:

@@ -82,6 +82,8 @@ class Model(Net):
             hidden: For a mapping: also gives the attributes that only the catalogue has.
             defaults: For a frame: choices for the rows that leave them open.
             ignore: For a frame: columns that pass through, whatever they are called.
+            as_history: For a frame: its rows are past orders, so a null is "(none)".
+            quote: For a frame: adds a column with the "lines" of each price, as JSON.
             errors: For a frame: with "warn" or "ignore", rows that fail stay as they are.
             threads, progress: For a frame: as for learn().
         """
@@ -94,16 +96,21 @@ class Model(Net):
         choices: Choices,
         count: int,
         *,
+        distinct: int = 1,
         method: Method = None,
         cheapest: bool = False,
         hidden: bool = False,
         **wishes: Unpack[Wishes],
     ) -> list[tuple[Product, float | None]]:
-        """Distinct products, best first. A recommender that ranks several gives their chances."""
+        """Distinct products, best first. A recommender that ranks several gives their chances.
+
+        Each differs from all earlier ones in at least `distinct` attributes.
+        """
         return self._queries.products(
             choices,
             wishes,
             top=whole("count", count),
+            distinct=whole("distinct", distinct),
             method=method,
             cheapest=cheapest,
             hidden=hidden,
@@ -177,6 +184,7 @@ class Model(Net):
                 readers_of([opened.path], self._readers),
                 job.defaults,
                 job.ignore,
+                job.as_history,
                 verbatim,
                 job.errors == "raise",
                 MAX_REASONS,
@@ -218,7 +226,7 @@ class Model(Net):
         self,
         catalogue: Table | Iterable[Table] = (),
         *,
-        options: Table | None = None,
+        options: Tables | None = None,
         memory_mib: int = MEMORY_MIB,
         time_limit: float = _core.ANALYSIS_TIME_LIMIT,
         progress: Progress = None,
@@ -233,7 +241,9 @@ class Model(Net):
         files.keep_from(self._native)
         with listening(progress) as listener:
             compiled = compile_files(files, self._native, memory_mib, time_limit, listener)
-        return type(self)(compiled.attach_to(self._native), readers_of(paths, self._readers))
+        constrained = compiled.attach_to(self._native)
+        notes(constrained.notes())
+        return type(self)(constrained, readers_of(paths, self._readers))
 
     def without_catalogue(self) -> Self:
         return type(self)(self._native.without_catalogue(), self._readers)

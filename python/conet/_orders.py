@@ -1,17 +1,18 @@
 """Past orders on their way to the core, which judges files and frames by the same rules."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, TypedDict
 
 import numpy as np
 
 from conet import _core
-from conet._arguments import Names, name_list, thread_count
+from conet._arguments import Names, thread_count
 from conet._errors import Error
 from conet._frames import DataFrame, Frame, as_frame
 from conet._inputs import Tables, as_input, as_path, is_file, listed
@@ -25,12 +26,13 @@ class Reading(TypedDict, total=False):
     count_as: Literal["orders", "units"] | None
     ignore: Names
     date: str | None
-    date_order: Literal["dmy", "mdy"] | None
+    date_order: Literal["dmy", "mdy", "ymd"] | None
     decimal: Literal["point", "comma"] | None
     blank_rows: Literal["orders", "skip"] | None
     customer: str | None
     unknown: Any
     long: Names
+    rows: str | None
 
 
 class Roles(Reading, total=False):
@@ -40,6 +42,7 @@ class Roles(Reading, total=False):
     context: Names
     numeric: Names
     multi: Names
+    columns: Names
 
 
 @dataclass(frozen=True)
@@ -72,13 +75,23 @@ def _read_parquet(path: Path) -> DataFrame:
     return table
 
 
-def _set_option(orders: _core.Orders, name: str, value: Any) -> None:
-    if name == "unknown":
+def as_settings(options: Mapping[str, Any], known: Container[str]) -> dict[str, list[str]]:
+    """Keywords as the long options that the core knows them by."""
+    settings = {}
+    for name, value in options.items():
+        if name not in known:
+            raise TypeError(f"there is no option {name}=")
         is_many = isinstance(value, Iterable) and not isinstance(value, str | bytes)
-        orders.unknown = list(map(text_of, value if is_many else [value]))
-    else:
-        is_many = isinstance(getattr(orders, name), list)
-        setattr(orders, name, name_list(value) if is_many else str(value))
+        if name == "recommender":
+            settings["no-recommender"] = ["false" if value else "true"]
+        elif name in ("separable", "acyclic"):
+            settings[name] = ["true" if value else "false"]
+        elif value is not None:
+            values = value if is_many else [value]
+            settings[name.replace("_", "-")] = list(
+                map(text_of if name == "unknown" else str, values)
+            )
+    return settings
 
 
 def _is_among(names: list[str], frame: Frame, position: int) -> bool:
@@ -100,14 +113,14 @@ def _add_frame(orders: _core.Orders, frame: Frame, is_test: bool) -> None:
             entries, codes = column.entries, column.code_array()
             texts = list(map(text_of, entries))
         except Error:
-            if not is_test and not _is_among(orders.ignore, frame, position):
+            if not is_test and not _is_among(orders.ignored, frame, position):
                 raise
             entries, texts, codes = [], [], np.full(frame.rows, -1)
         kind = common_kind(entry for entry, text in zip(entries, texts, strict=True) if text)
         if (
             kind == "datetime"
             and not is_test
-            and not _is_among(orders.keep + orders.context, frame, position)
+            and not _is_among([*chain(*orders.kept)], frame, position)
         ):
             # An order's day is the one in its own time zone, as in a file. A value is named in UTC.
             texts = [
@@ -124,21 +137,18 @@ def _add_frame(orders: _core.Orders, frame: Frame, is_test: bool) -> None:
 
 
 def as_orders(
-    tables: Tables | Repeated | None,
-    options: Mapping[str, Any],
-    threads: int = 0,
-    *,
-    is_test: bool = True,
+    tables: Tables | Repeated, options: Mapping[str, Any], threads: int = 0
 ) -> tuple[_core.Orders, list[Path]]:
-    """Also gives the files that the orders are in."""
-    orders, files, sources = _core.Orders(), [], [] if tables is None else listed(tables)
-    orders.threads = thread_count(threads)
-    for name, value in options.items():
-        if name not in (Reading if is_test else Roles).__annotations__:
-            raise TypeError(f"there is no option {name}=")
-        if value is not None:
-            _set_option(orders, name, value)
-    if not sources and (tables is not None or is_test):
+    """Orders to test a model on, and the files that they are in."""
+    settings = as_settings(options, Reading.__annotations__)
+    orders = _core.Orders(settings | {"threads": [str(thread_count(threads))]}, None)
+    return orders, add_tables(orders, tables, is_test=True)
+
+
+def add_tables(orders: _core.Orders, tables: Tables | Repeated, is_test: bool) -> list[Path]:
+    """Gives the files that the tables are in."""
+    files, sources = [], listed(tables)
+    if not sources:
         raise Error("there is no table to read")
     for number, source in enumerate(sources, 1):
         name, frame, repeats = f"frame {number}" if len(sources) > 1 else "", source, ()
@@ -153,4 +163,4 @@ def as_orders(
             continue
         orders.add_frame(name, np.ascontiguousarray(repeats, np.uint64))
         _add_frame(orders, as_frame(frame), is_test)
-    return orders, files
+    return files

@@ -28,6 +28,11 @@ class Product(dict[str, Any]):
     price: Decimal | None = None
     totals: dict[str, Decimal]
     """What each column of numbers in the options table adds up to."""
+    currency: str | None = None
+    lines: list[dict[str, Any]]
+    """The parts of the price: each has an "amount", and an "attribute" and "value" or a "rule"."""
+    needs: list[str]
+    """The contexts that must be given before there is a price."""
     lists: dict[str, list[str]]
     """The items that it has of each multi-select."""
 
@@ -38,6 +43,11 @@ class Rankings(dict[str, list[dict[str, Any]]]):
     __module__ = "conet"
     next: str | None = None
     """The open attribute whose answer would tell most about the others."""
+    currency: str | None = None
+    exact: bool = True
+    """Whether each probability is within 0.1 point of the model's own."""
+    margin: float | None = None
+    """Where the probabilities were drawn: twice the largest standard error."""
 
 
 def _money(amount: float) -> Decimal:
@@ -66,7 +76,7 @@ class Queries:
     ) -> Product:
         """A chosen value that would come back as text comes in the choice's own type."""
         values = Product(texts)
-        values.totals, values.lists = {}, {}
+        values.totals, values.lists, values.lines, values.needs = {}, {}, [], []
         for name in self._types.keys() & values.keys():
             values[name] = self.value(name, values[name])
         for spelling, given in (choices or {}).items():
@@ -115,6 +125,10 @@ class Queries:
             product = self.values(entry["completion"], choices)
             product.totals = {name: _money(sum_) for name, sum_ in entry.get("totals", {}).items()}
             product.price, product.lists = product.totals.get("price"), entry.get("lists", {})
+            product.currency, product.needs = entry.get("currency"), entry.get("needs", [])
+            product.lines = [
+                line | {"amount": _money(line["amount"])} for line in entry.get("lines", [])
+            ]
             products.append((product, entry.get("probability")))
         return products
 
@@ -131,13 +145,14 @@ class Queries:
     def rankings(self, choices: Choices, wishes: Mapping[str, Any], **options: Any) -> Rankings:
         answer = self._ask("recommend", choices, wishes, **options)
         rankings = Rankings(answer["recommendations"])
-        rankings.next = answer.get("next")
+        rankings.next, rankings.currency = answer.get("next"), answer.get("currency")
+        rankings.exact, rankings.margin = answer.get("exact", True), answer.get("margin")
         for name, ranking in rankings.items():
             for entry in ranking:
                 entry["value"] = self.value(name, entry["value"])
                 entry["probability"] = float(entry["probability"])
-                if "lowest_price" in entry:
-                    entry["lowest_price"] = _money(entry["lowest_price"])
+                for key in entry.keys() & {"price", "lowest_price"}:
+                    entry[key] = _money(entry[key])
                 if "ruled_out_by" in entry:
                     entry["ruled_out_by"] = self.values(entry["ruled_out_by"], choices)
         return rankings

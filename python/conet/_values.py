@@ -15,7 +15,6 @@ from typing import Any
 import numpy as np
 
 from conet import _core
-from conet._errors import Error
 
 TEXT = "str"
 LIST = "list"
@@ -88,10 +87,7 @@ def text_of(value: Any) -> str:
 
 
 def _list_text(items: Iterable[Any]) -> str:
-    texts = [text for item in items if (text := text_of(item))]
-    for text in texts:
-        if ";" in text:
-            raise Error(f"the item {_core.quote(text)} has a semicolon, which separates items")
+    texts = [text.replace(";", r"\;") for item in items if (text := text_of(item))]
     return "; ".join(sorted(texts) if isinstance(items, Set) else texts) or _core.NONE
 
 
@@ -132,6 +128,11 @@ def _parse_bytes(text: str) -> bytes:
     return re.sub(rb"\\x([89a-f][0-9a-f])", lambda hit: bytes([int(hit[1], 16)]), text.encode())
 
 
+def _parse_list(text: str) -> list[str]:
+    items = [] if text == _core.NONE else re.split(r"(?<!\\);", text)
+    return [item.strip().replace(r"\;", ";") for item in items]
+
+
 def _written_as(parse: Callable[[str], Any]) -> Callable[[str], Any]:
     """Times have many forms, of which only one would name the same value again."""
     return lambda text: value if text_of(value := parse(text)) == text else None
@@ -148,7 +149,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "time": _written_as(dt.time.fromisoformat),
     "timedelta": _written_as(_parse_timedelta),
     "bytes": lambda text: None if text == _core.NONE else _parse_bytes(text),
-    LIST: lambda text: [] if text == _core.NONE else [item.strip() for item in text.split(";")],
+    LIST: _parse_list,
 }
 
 

@@ -18,6 +18,13 @@ from conet._model import Model
 __all__ = ["Imputer"]
 
 
+def _measurements(frame: pd.DataFrame) -> list[str]:
+    """The columns of many different fractions, which learn() would ask about."""
+    floats = frame.select_dtypes("floating")
+    many = (floats.nunique() >= 8) & (floats % 1 > 0).any()
+    return [str(name) for name in floats.columns[many]]
+
+
 class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Fills nulls with the values that a conet model finds likely, and changes no other cell.
 
@@ -71,6 +78,7 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
             "threads": self.threads,
             "unknown": "",
             "blank_rows": "skip",
+            "numeric": [] if self.roles else _measurements(frame),
         }
         for number in range(self.rounds):
             history = self._fill(frame) if number > 0 else frame

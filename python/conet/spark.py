@@ -23,8 +23,9 @@ from conet._batch import fill_frame
 from conet._catalogue import as_files, read_files
 from conet._errors import note, notes
 from conet._job import ForRows, Job, Method, Task
+from conet._learn import open_orders
 from conet._model import Model
-from conet._orders import Reading, Repeated, Roles, as_orders
+from conet._orders import Reading, Repeated, Roles
 from conet._privacy import readers_of
 
 __all__ = ["MAX_ROWS", "complete", "learn", "recommend", "score"]
@@ -101,7 +102,7 @@ def learn(orders: DataFrame, *, max_rows: int = MAX_ROWS, seed: int = 0, **optio
         # An open file can be read only once.
         options["constraints"] = as_files(options.get("constraints", ()))
         catalogue, _ = read_files(options["constraints"], None)
-        judged = as_orders(table, roles, is_test=False)[0].read(catalogue, None)
+        judged = open_orders(table, roles)[0].prepare(catalogue, None)
         notes(
             text
             for text in judged.notes

@@ -73,6 +73,11 @@ void bind_files(nb::module_& module) {
           },
           "path"_a, "content"_a.none(), "encoding"_a = "", "delimiter"_a = '\0',
           "header_line"_a = 0, "sheet"_a = "")
+      .def("set_notation",
+           [](Input& self, const std::string& decimal, const std::string& date_order) {
+             if (self.csv.decimal.empty()) self.csv.decimal = decimal;
+             if (self.csv.date_order.empty()) self.csv.date_order = date_order;
+           })
       .def_prop_ro("notes", [](const Input& self) { return *self.notes; })
       .def_prop_ro("path", [](const Input& self) { return self.path; });
   module.def("readers_of", [](const std::vector<fs::path>& files) {

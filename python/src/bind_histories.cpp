@@ -1,15 +1,13 @@
 // What reads past orders: learning, scoring, evaluating, and catalogues.
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/tuple.h>
-#include <nanobind/stl/variant.h>
 
 #include <deque>
 
 #include "bindings.hpp"
-#include "conet/catalogue.hpp"
 #include "conet/evaluate.hpp"
-#include "conet/history.hpp"
-#include "conet/model.hpp"
+#include "conet/project.hpp"
 #include "conet/score.hpp"
 
 namespace conet::python {
@@ -18,14 +16,18 @@ namespace {
 template <typename Number>
 using Array = nb::ndarray<const Number, nb::ndim<1>, nb::c_contig>;
 
-/// Files and frames, and how to read them.
-class Orders : public HistoryOptions {
+/// Files and frames, and how to read and learn from them.
+class Orders : public Project {
  public:
-  Orders() = default;
+  Orders(const Settings& settings, const std::optional<std::filesystem::path>& project)
+      : Project(project ? load(*project, settings) : from(settings)) {}
   Orders(const Orders&) = delete;
   Orders& operator=(const Orders&) = delete;
 
   void add_file(const Input& input) {
+    CsvOptions& csv = reading.csv;
+    if (!input.csv.decimal.empty()) csv.decimal = input.csv.decimal;
+    if (!input.csv.date_order.empty()) csv.date_order = input.csv.date_order;
     if (!input.csv.encoding.empty()) csv.encoding = input.csv.encoding;
     if (input.csv.delimiter != 0) csv.delimiter = input.csv.delimiter;
     if (input.csv.header_line != 0) csv.header_line = input.csv.header_line;
@@ -52,17 +54,14 @@ class Orders : public HistoryOptions {
                                       std::move(type)});
   }
 
-  History read(const CatalogueFiles& catalogue, nb::handle progress) {
-    return watched(progress, [&](const Monitor& monitor) -> History {
-      if (inputs_.empty()) return {Table(catalogue.schema())};
-      if (!catalogue.empty()) declared = catalogue.declarations();
-      return read_history(inputs_, *this, monitor);
-    });
+  Learning prepare(const CatalogueFiles& files, nb::handle progress) const {
+    return watched(
+        progress, [&](const Monitor& monitor) { return Learning(*this, inputs_, files, monitor); });
   }
 
   Observations observe(const Model& model, const SchemaPtr& schema) {
-    remembered = model.history();
-    Observations observations = read_observations(inputs_, schema, *this);
+    reading.remembered = model.history();
+    Observations observations = read_observations(inputs_, schema, reading);
     notes = observations.notes;
     return observations;
   }
@@ -77,35 +76,11 @@ class Orders : public HistoryOptions {
   std::deque<Frame> frames_;
 };
 
-/// LearnOptions before there is a schema to look its names up in.
-struct Search : LearnOptions {
-  [[nodiscard]] LearnOptions for_history(const History& history) const {
-    LearnOptions options = *this;
-    options.order = history.table.schema->require_all(first);
-    return options;
-  }
-
-  Names first;
-  bool recommender = true;
-};
-
-Model learn(const History& history, const Search& search, nb::handle progress) {
-  const LearnOptions options = search.for_history(history);
+Catalogue compile(const CatalogueFiles& files, const Model& base, std::size_t memory_bytes,
+                  double time_limit, nb::handle progress) {
   return watched(progress, [&](const Monitor& monitor) {
-    const Model model = search.recommender || options.kind != NetKind::co_net
-                            ? Model::learn(history.table, options, monitor)
-                            : Model(learn_net(history.table, options, monitor));
-    return model.with_history(history.summary);
-  });
-}
-
-Catalogue compile(const CatalogueFiles& files, std::variant<const History*, const Model*> base,
-                  std::size_t memory_bytes, double time_limit, nb::handle progress) {
-  const auto* const* model = std::get_if<const Model*>(&base);
-  const SchemaPtr& schema =
-      model != nullptr ? schema_of((*model)->any_net()) : std::get<0>(base)->table.schema;
-  return watched(progress, [&](const Monitor& monitor) {
-    return files.compile(schema, {.memory_bytes = memory_bytes, .time_limit = time_limit}, monitor);
+    return files.compile(schema_of(base.any_net()),
+                         {.memory_bytes = memory_bytes, .time_limit = time_limit}, monitor);
   });
 }
 
@@ -129,7 +104,8 @@ std::string score_orders(const Model& model, Orders& orders, std::size_t unusual
   return watched(nb::none(), [&](const Monitor& monitor) {
     const CoNet& net = model.net();
     const Observations data = orders.observe(model, net.shared_schema());
-    return to_json(report_score(net, data, {unusual, orders.threads}, monitor), net.schema());
+    return to_json(report_score(net, data, {unusual, orders.reading.threads}, monitor),
+                   net.schema());
   });
 }
 
@@ -141,7 +117,8 @@ auto three_forms(const Evaluation& evaluation) {
 auto evaluate_on(const Model& model, Orders& test, Orders* history, std::uint64_t seed,
                  std::size_t max_orders, nb::handle progress) {
   return watched(progress, [&](const Monitor& monitor) {
-    EvaluationOptions options{.seed = seed, .threads = test.threads, .max_orders = max_orders};
+    EvaluationOptions options{
+        .seed = seed, .threads = test.reading.threads, .max_orders = max_orders};
     std::optional<Table> past;
     if (history != nullptr) {
       options.history = &past.emplace(history->observe(model, model.visible_schema()).table);
@@ -151,11 +128,13 @@ auto evaluate_on(const Model& model, Orders& test, Orders* history, std::uint64_
   });
 }
 
-auto backtest_on(const History& history, const std::string& last_date, const Search& search,
+auto backtest_on(const Learning& learning, const std::string& last_date, const Orders& orders,
                  std::size_t max_orders, nb::handle progress) {
   return watched(progress, [&](const Monitor& monitor) {
-    return three_forms(backtest(history.table, last_date, search.for_history(history),
-                                {search.seed, search.threads, max_orders}, monitor));
+    const Table& table = learning.history().table;
+    const LearnOptions options = orders.learning_for(*table.schema);
+    return three_forms(
+        backtest(table, last_date, options, {options.seed, options.threads, max_orders}, monitor));
   });
 }
 
@@ -165,7 +144,7 @@ void bind_catalogues(nb::module_& module) {
       .def(nb::init<>())
       .def_prop_ro("is_empty", &CatalogueFiles::empty)
       .def("add", [](CatalogueFiles& self, const Input& file) { self.add(*file.open(), file.csv); })
-      .def("set_options", [](CatalogueFiles& self,
+      .def("add_options", [](CatalogueFiles& self,
                              const Input& file) { self.set_options(*file.open(), file.csv); })
       .def("keep_from",
            [](CatalogueFiles& self, const Model& model) {
@@ -173,7 +152,6 @@ void bind_catalogues(nb::module_& module) {
            })
       .def("compile", compile, "base"_a, "memory_bytes"_a, "time_limit"_a, "progress"_a.none());
   nb::class_<Catalogue>(module, "Catalogue")
-      .def_prop_ro("is_empty", &Catalogue::is_empty)
       .def(
           "report",
           [](const Catalogue& self, nb::handle progress) {
@@ -197,31 +175,18 @@ void bind_orders(nb::module_& module) {
       .value("dates", ColumnKind::dates)
       .value("lists", ColumnKind::lists);
   nb::class_<Orders>(module, "Orders")
-      .def(nb::init<>())
-      .def_rw("count", &Orders::count)
-      .def_rw("count_as", &Orders::count_as)
-      .def_rw("ignore", &Orders::ignore)
-      .def_rw("keep", &Orders::keep)
-      .def_rw("date", &Orders::date)
-      .def_prop_rw(
-          "date_order", [](const Orders& self) { return self.csv.date_order; },
-          [](Orders& self, const std::string& text) { self.csv.date_order = text; })
-      .def_prop_rw(
-          "decimal", [](const Orders& self) { return self.csv.decimal; },
-          [](Orders& self, const std::string& text) { self.csv.decimal = text; })
-      .def_rw("blank_rows", &Orders::blank_rows)
-      .def_rw("context", &Orders::context)
-      .def_rw("customer", &Orders::customer)
-      .def_rw("numeric", &Orders::numeric)
-      .def_rw("multi", &Orders::multi)
-      .def_rw("unknown", &Orders::unknown)
-      .def_rw("long", &Orders::long_form)
-      .def_rw("threads", &Orders::threads)
+      .def(nb::init<const Settings&, const std::optional<std::filesystem::path>&>(), "settings"_a,
+           "project"_a.none())
+      .def_prop_ro("ignored", [](const Orders& self) { return self.reading.ignore; })
+      .def_prop_ro(
+          "kept",
+          [](const Orders& self) { return std::pair(self.reading.keep, self.reading.context); })
+      .def_prop_ro("files", [](const Orders& self) { return self.inputs(); })
       .def_ro("notes", &Orders::notes)
       .def("add_file", &Orders::add_file)
       .def("add_frame", &Orders::add_frame)
       .def("add_column", &Orders::add_column)
-      .def("read", &Orders::read, "catalogue"_a, "progress"_a.none());
+      .def("prepare", &Orders::prepare, "catalogue"_a, "progress"_a.none());
 }
 
 }  // namespace
@@ -229,39 +194,42 @@ void bind_orders(nb::module_& module) {
 void bind_histories(nb::module_& module) {
   using namespace nb::literals;
   bind_orders(module);
-  nb::enum_<Tables>(module, "Tables")
-      .value("shares", Tables::shares)
-      .value("rules", Tables::rules)
-      .value("full", Tables::full);
-  nb::enum_<Effort>(module, "Effort")
-      .value("low", Effort::low)
-      .value("normal", Effort::normal)
-      .value("high", Effort::high);
-  nb::class_<Search>(module, "Search")
-      .def(nb::init<>())
-      .def_rw("kind", &Search::kind)
-      .def_rw("tables", &Search::tables)
-      .def_rw("min_orders", &Search::min_orders)
-      .def_rw("separable", &Search::separable)
-      .def_rw("acyclic", &Search::acyclic)
-      .def_rw("order", &Search::first)
-      .def_rw("effort", &Search::effort)
-      .def_rw("recommender", &Search::recommender)
-      .def_rw("seed", &Search::seed)
-      .def_rw("threads", &Search::threads);
-  nb::class_<History>(module, "History")
-      .def_ro("notes", &History::notes)
-      .def_ro("roles", &History::roles)
-      .def_ro("left_out", &History::left_out)
+  nb::class_<Learning>(module, "Learning")
+      .def_prop_ro("notes", [](const Learning& self) { return self.history().notes; })
+      .def_prop_ro("roles", [](const Learning& self) { return self.history().roles; })
+      .def_prop_ro("left_out", [](const Learning& self) { return self.history().left_out; })
       // The column whose rows belong together.
       .def_prop_ro("unit",
-                   [](const History& self) {
-                     const Names& long_form = self.summary.long_form;
-                     return long_form.empty() ? self.summary.customer : long_form.front();
+                   [](const Learning& self) {
+                     const HistorySummary& summary = self.history().summary;
+                     return summary.long_form.empty() ? summary.customer
+                                                      : summary.long_form.front();
                    })
-      .def("learn", learn, "search"_a, "progress"_a.none())
-      .def("backtest", backtest_on, "last_date"_a, "search"_a, "max_orders"_a, "progress"_a.none());
+      .def_prop_ro("report",
+                   [](const Learning& self) -> std::optional<Described> {
+                     if (self.catalogue() == nullptr) return {};
+                     return describe_catalogue(*self.catalogue(), self.report());
+                   })
+      .def(
+          "learn",
+          [](const Learning& self, nb::handle progress) {
+            return watched(progress, [&](const Monitor& monitor) { return self.learn(monitor); });
+          },
+          "progress"_a.none())
+      .def("backtest", backtest_on, "last_date"_a, "orders"_a, "max_orders"_a, "progress"_a.none());
 
+  module.def(
+      "write_project", [](const std::filesystem::path& file, const Settings& settings, bool force) {
+        Pairs doubts;
+        watch(nb::none(), [&](const Monitor& monitor) {
+          for (const ColumnSummary& column :
+               write_project(file, settings, force ? Overwrite::allow : Overwrite::refuse, monitor)
+                   .columns) {
+            if (column.is_in_doubt) doubts.emplace_back(column.name, column.remark);
+          }
+        });
+        return doubts;
+      });
   module.def("score", score_orders);
   module.def("evaluate", evaluate_on, "model"_a, "test"_a, "history"_a.none(), "seed"_a,
              "max_orders"_a, "progress"_a.none());

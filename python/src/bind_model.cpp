@@ -38,14 +38,15 @@ using FailedLines = std::pair<std::vector<std::uint64_t>, Names>;
 
 FailedLines stream(const Model& model, const BatchOptions& batch, const Input& input,
                    const std::filesystem::path& output, const Audience& audience,
-                   const Pairs& defaults, const Names& ignore, bool verbatim, bool all_or_nothing,
-                   std::size_t max_reasons, nb::handle progress) {
+                   const Pairs& defaults, const Names& ignore, bool as_history, bool verbatim,
+                   bool all_or_nothing, std::size_t max_reasons, nb::handle progress) {
   FailedLines failed;
   StreamOptions options{.batch = batch,
                         .csv = input.csv,
                         .formulas = verbatim ? Formulas::verbatim : Formulas::guard,
                         .defaults = defaults,
-                        .ignore = ignore};
+                        .ignore = ignore,
+                        .as_history = as_history};
   options.on_failure = [&](const RowFailure& failure) {
     failed.first.push_back(failure.line);
     if (failed.second.size() < max_reasons) failed.second.push_back(failure.message);
@@ -84,6 +85,7 @@ void bind_model(nb::module_& module) {
              new (self)
                  BatchOptions{task, parse_method(method), threads, where, on, cheapest, time_limit};
            })
+      .def_rw("quote", &BatchOptions::quote)
       .def_ro("task", &BatchOptions::task);
   nb::class_<Attribute>(module, "Attribute")
       .def_ro("name", &Attribute::name)
@@ -109,6 +111,7 @@ void bind_model(nb::module_& module) {
                    [](const Model& self) { return self.recommender() != nullptr; })
       .def_prop_ro("has_catalogue", [](const Model& self) { return self.catalogue() != nullptr; })
       .def_prop_ro("long_form", [](const Model& self) { return self.history().long_form; })
+      .def("notes", &Model::notes)
       .def("without_catalogue", [](const Model& self) { return self.with_catalogue({}); })
       .def("name",
            [](const Model& self, std::string_view spelling) {
@@ -118,7 +121,8 @@ void bind_model(nb::module_& module) {
       .def("show", show_model, Released())
       .def("run_one_row", run_one_row, Released())
       .def("stream", stream, "options"_a, "source"_a, "output"_a, "readers"_a, "defaults"_a,
-           "ignore"_a, "verbatim"_a, "all_or_nothing"_a, "max_reasons"_a, "progress"_a.none());
+           "ignore"_a, "as_history"_a, "verbatim"_a, "all_or_nothing"_a, "max_reasons"_a,
+           "progress"_a.none());
 
   nb::class_<Configuration>(module, "Configuration")
       .def(nb::init<const Model&>())

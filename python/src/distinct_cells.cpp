@@ -35,19 +35,21 @@ Cells read_cells(const CellReader& reader, const Field& field, Names texts, bool
     for (const AttributeId attribute : field.attributes) row[attribute] = open_value;
     const bool is_null = &text == &texts.back();
     Fate fate = Fate::stays;
+    bool is_plain = false;
     try {
       const Choices read = reader.read(field, text, is_typed);
       for (const auto [attribute, value] : read.values) row[attribute] = value;
       if (!read.notes.empty() && notes.size() == earlier_notes) notes.push_back(read.notes.front());
       const bool says_more = !read.notes.empty() || !read.numbers.empty() ||
                              (has_default_number && !read.values.empty());
-      if (!says_more && (!fills_only || is_null)) fate = Fate::rewritten;
+      is_plain = !says_more;
+      if (is_plain && (!fills_only || is_null)) fate = Fate::rewritten;
     } catch (const Error& error) {
       cells.faults[fates.size()] = error.what();
       if (!fills_only) fate = Fate::fails_its_row;
     }
     fates.push_back(static_cast<std::int32_t>(fate));
-    cells.named.push_back(fate == Fate::rewritten ? as_target(row[first]) : -1);
+    cells.named.push_back(is_plain ? as_target(row[first]) : -1);
     for (std::size_t item = 0; item < values.size(); ++item) {
       const AttributeId id = field.attributes[item];
       values[item].push_back(as_target(row[id] == open_value ? defaults[id] : row[id]));

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <mutex>
 #include <set>
 #include <unordered_map>
@@ -71,7 +72,8 @@ using Failures = std::pair<std::vector<std::size_t>, Names>;
 class FrameBatch {
  public:
   FrameBatch(const Model& model, const BatchOptions& options, const Names& header,
-             const Names& ignore, std::size_t rows, const Pairs& defaults, bool fills_only)
+             const Names& ignore, std::size_t rows, const Pairs& defaults, bool fills_only,
+             bool as_history)
       : model_(model),
         options_(options),
         schema_(batch_schema(model, options.task)),
@@ -79,7 +81,8 @@ class FrameBatch {
                 {.batch = options,
                  .csv = {.on_note = [this](const std::string& note) { notes_.push_back(note); }},
                  .defaults = defaults,
-                 .ignore = ignore}),
+                 .ignore = ignore,
+                 .as_history = as_history}),
         defaults_(schema_->open_row()),
         fills_only_(fills_only),
         rows_(rows) {
@@ -140,11 +143,17 @@ class FrameBatch {
     RowBlocks blocks{schema_, rows_, std::bind_front(&FrameBatch::read_block, this),
                      std::bind_front(&FrameBatch::write_block, this)};
     std::set<std::string> unpriced;
+    const Names names = quantities();
     if (totals.shape(0) > 0) {
-      blocks.on_totals = [&](std::size_t row, std::span<const Total> sums, auto notes) {
-        for (std::size_t at = 0; at < sums.size(); ++at)
-          totals(at, row) = sums[at].amount.to_double();
+      blocks.on_quote = [&](std::size_t row, const Product& product, auto notes) {
+        for (std::size_t at = 0; at < names.size(); ++at) {
+          const auto total = std::ranges::find(product.totals, names[at], &Total::name);
+          totals(at, row) = total == product.totals.end() ? NAN : total->amount.to_double();
+        }
+        const std::string lines = options_.quote ? to_json(product.lines, *schema_) : "";
         const std::scoped_lock lock(mutex_);
+        set_quote_cell("currency", row, product.currency);
+        set_quote_cell("lines", row, lines);
         unpriced.insert(notes.begin(), notes.end());
       };
     }
@@ -158,6 +167,7 @@ class FrameBatch {
       for (const std::size_t row : failed_) {
         for (Column& column : columns_) column.restore(row);
         for (std::size_t at = 0; at < totals.shape(0); ++at) totals(at, row) = NAN;
+        for (auto& [name, column] : quotes_) column.codes[row] = -1;
       }
       return failures;
     });
@@ -169,7 +179,28 @@ class FrameBatch {
 
   [[nodiscard]] const Names& notes() const { return notes_; }
 
+  /// The quote's columns of text that any row has: each one's name, texts and codes.
+  [[nodiscard]] auto quote_columns() const {
+    std::vector<std::tuple<std::string, Names, Targets>> columns;
+    columns.reserve(quotes_.size());
+    for (const auto& [name, column] : quotes_)
+      columns.emplace_back(name, column.coder.texts, column.codes);
+    return columns;
+  }
+
  private:
+  struct QuoteColumn {
+    TextCoder coder;
+    Targets codes;
+  };
+
+  void set_quote_cell(const char* name, std::size_t row, const std::string& text) {
+    if (text.empty()) return;
+    QuoteColumn& column = quotes_[name];
+    column.codes.resize(rows_, -1);
+    column.codes[row] = column.coder.code_of(text);
+  }
+
   /// What to write for each of the attribute's values.
   [[nodiscard]] Names value_texts(AttributeId attribute) const {
     Names texts = schema_->attributes()[attribute].values;
@@ -264,6 +295,7 @@ class FrameBatch {
   /// For what the threads gather.
   std::mutex mutex_;
   std::vector<std::size_t> failed_;
+  std::map<std::string, QuoteColumn> quotes_;
 };
 
 }  // namespace
@@ -272,7 +304,7 @@ void bind_frame_batch(nb::module_& module) {
   using namespace nb::literals;
   nb::class_<FrameBatch>(module, "FrameBatch")
       .def(nb::init<const Model&, const BatchOptions&, const Names&, const Names&, std::size_t,
-                    const Pairs&, bool>())
+                    const Pairs&, bool, bool>())
       .def_prop_ro("notes", &FrameBatch::notes)
       .def("quantities", &FrameBatch::quantities)
       .def("fields", &FrameBatch::fields)
@@ -280,6 +312,7 @@ void bind_frame_batch(nb::module_& module) {
       .def("set_output", &FrameBatch::set_output, "field"_a, "output"_a.noconvert(), "by_value"_a,
            "by_input_code"_a)
       .def("run", &FrameBatch::run, "totals"_a.noconvert(), "max_reasons"_a, "progress"_a.none())
+      .def("quote_columns", &FrameBatch::quote_columns)
       .def("new_texts", &FrameBatch::new_texts);
 }
 

@@ -47,30 +47,16 @@ bool has_few_accents(std::string_view sample) {
 
 /// Empty if the library cannot tell.
 std::string detect_encoding(std::string_view bytes) {
-  // Only lines beyond ASCII say anything. The library wants several characters before it believes
-  // in an East Asian encoding, so a short sample is repeated.
-  constexpr std::size_t sample_bytes = 1 << 15;
-  constexpr int repeats = 8;
-  std::string sample;
-  while (!bytes.empty() && sample.size() < sample_bytes) {
-    const std::string_view line =
-        bytes.substr(0, std::min(bytes.find_first_of("\r\n"), bytes.size() - 1) + 1);
-    bytes.remove_prefix(line.size());
-    if (is_ascii(line)) continue;
-    // A very long line may be cut within a character.
-    const std::size_t whole =
-        line.size() < block_bytes ? line.size() : line.find_last_of(" ,;\t\"");
-    if (sample.empty() && is_utf8(line.substr(0, whole))) return "UTF-8";
-    sample += line;
-  }
-  if (has_few_accents(sample)) return std::string(western);
-  const std::string once = sample;
-  for (int copy = 1; copy < repeats && sample.size() < sample_bytes; ++copy) sample += "\n" + once;
-
+  // The first line beyond ASCII decides, so that a mixed file stops at its first odd line.
+  const auto first = static_cast<std::size_t>(
+      std::ranges::find_if(bytes, [](char byte) { return (byte & 0x80) != 0; }) - bytes.begin());
+  if (is_utf8(bytes.substr(0, bytes.find_first_of("\r\n", first)))) return "UTF-8";
+  if (has_few_accents(bytes)) return std::string(western);
   const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
-  uchardet_handle_data(detector.get(), sample.data(), sample.size());
+  uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
   uchardet_data_end(detector.get());
   const std::string name = uchardet_get_charset(detector.get());
+  if (name == "UHC") return "WINDOWS-949";
   // As in browsers. The two differ only where Latin-1 has control codes, and a € may come later.
   return name == "ISO-8859-1" ? std::string(western) : name;
 }
@@ -178,7 +164,14 @@ void TextDecoder::choose_converter() {
     fail("{}: its encoding is unclear; save it as UTF-8, or name the encoding with --encoding",
          source_.name());
   }
-  converter_ = std::make_unique<Converter>(encoding);
+  try {
+    converter_ = std::make_unique<Converter>(encoding);
+  } catch (const Error&) {
+    fail(
+        "{} seems to be in {}, which conet cannot read; save it as UTF-8, or name a related "
+        "encoding with --encoding",
+        source_.name(), encoding);
+  }
   is_guessed_ = !encoding.starts_with("UTF-");
 }
 

@@ -13,7 +13,7 @@ namespace {
 std::string without_punctuation(std::string_view name) {
   std::string key = spelling_key(name);
   std::erase_if(key, [](char byte) {
-    return std::string_view(" _-./()[]:?\n").find(byte) != std::string_view::npos;
+    return std::string_view(" _-./()[]:?,'\n").find(byte) != std::string_view::npos;
   });
   return key;
 }
@@ -63,6 +63,13 @@ bool is_typo_for(std::string_view name, std::string_view wanted) {
   // Two edits are allowed in a long name, and for two swapped letters.
   const bool is_swap = std::ranges::is_permutation(left, right);
   return edit_distance(left, right) <= (length >= 9 || is_swap ? 2 : 1);
+}
+
+std::string option_text(std::string_view option, std::vector<std::string> columns) {
+  // A name is found without its punctuation too.
+  for (std::string& name : columns)
+    std::erase_if(name, [](char byte) { return byte == ',' || byte == '\'' || byte == '\n'; });
+  return "--" + std::string(option) + " '" + printable(join(columns, ",")) + "'";
 }
 
 std::string some_of(const std::vector<std::string>& names) {

@@ -40,6 +40,9 @@ std::vector<std::string> column_names_of(const Schema& schema, const HistorySumm
 /// "color" for "colour", but not "v12" for "v13".
 bool is_typo_for(std::string_view name, std::string_view wanted);
 
+/// "--ignore 'a,b'", which a shell takes as it stands.
+std::string option_text(std::string_view option, std::vector<std::string> columns);
+
 /// "'a', 'b', 'c' and 4 more"
 std::string some_of(const std::vector<std::string>& names);
 

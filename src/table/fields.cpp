@@ -50,7 +50,9 @@ void settle_lists(std::vector<Field>& fields, const Schema& schema) {
 void check_other_columns(const std::vector<std::string>& others, const std::vector<Field>& missing,
                          const MatchOptions& options) {
   const HistorySummary& learnt = options.remembered;
-  const reading::NameIndex roles({learnt.count, learnt.date, learnt.customer});
+  std::vector<std::string> names = learnt.ignore;
+  names.insert(names.end(), {learnt.count, learnt.date, learnt.customer});
+  const reading::NameIndex roles(names);
   std::vector<std::string> unexplained;
   for (const std::string& name : others) {
     if (name.empty() || roles.find(name)) continue;
@@ -69,10 +71,13 @@ void check_other_columns(const std::vector<std::string>& others, const std::vect
 }
 
 std::string plain_list(const Schema& schema, const Field& field, const std::string& cell) {
-  if (schema.find(field.name + "/" + cell)) return cell;
+  const auto is_item = [&](const std::string& item) {
+    return schema.find(field.name + "/" + item).has_value();
+  };
+  if (is_item(cell)) return reading::join_list({cell});
   const std::vector<std::string> items =
-      reading::split_list(cell, reading::list_separator({&cell, 1}));
-  return items.empty() ? std::string(none_text) : join(items, "; ");
+      reading::split_list(cell, reading::list_separator({&cell, 1}), is_item);
+  return items.empty() ? std::string(none_text) : reading::join_list(items);
 }
 
 }  // namespace
@@ -115,16 +120,21 @@ std::vector<Field> match_fields(const std::vector<std::string>& header, const Sc
   return fields;
 }
 
-std::string plain_cell(const Schema& schema, const Field& field, std::string_view cell) {
+std::string plain_cell(const Schema& schema, const Field& field, std::string_view cell,
+                       std::string_view decimal, bool is_typed) {
   const AttributeId attribute = field.attributes[0];
   std::string cleaned = clean_cell(cell);
   if (cleaned.empty()) return cleaned;
   if (field.is_list) return plain_list(schema, field, cleaned);
   const bool is_number = schema.attributes()[attribute].kind == AttributeKind::number;
-  if (is_number) return reading::plain_number(schema, attribute, cleaned);
-  const std::string_view bare = reading::without_full_stop(cleaned);
-  return !schema.find(attribute, cleaned) && schema.find(attribute, bare) ? std::string(bare)
-                                                                          : cleaned;
+  if (is_number) return reading::plain_number(schema, attribute, cleaned, decimal, is_typed);
+  if (schema.find(attribute, cleaned)) return cleaned;
+  // The spellings that a history merges.
+  const reading::NumberReadings number = reading::read_number(cleaned);
+  const bool has_comma = number.with_comma && !number.with_point && number.unit.empty();
+  const std::string other = has_comma ? reading::number_text(number.with_comma.value_or(0))
+                                      : std::string(reading::without_full_stop(cleaned));
+  return schema.find(attribute, other) ? other : cleaned;
 }
 
 std::string list_cell(const Table& table, const Field& field, std::size_t row) {
@@ -136,7 +146,7 @@ std::string list_cell(const Table& table, const Field& field, std::size_t row) {
     is_open = false;
     if (table.schema->text(item, value) == "yes") items.emplace_back(table.schema->item_name(item));
   }
-  return items.empty() && !is_open ? std::string(none_text) : join(items, "; ");
+  return items.empty() && !is_open ? std::string(none_text) : reading::join_list(items);
 }
 
 std::size_t require_column(const std::vector<std::string>& header, std::string_view name) {

@@ -32,8 +32,14 @@ struct MatchOptions {
 std::vector<Field> match_fields(const std::vector<std::string>& header, const Schema& schema,
                                 const MatchOptions& options = {});
 
+/// Whether a past order may have had nothing there.
+inline bool may_be_none(const Schema& schema, const Field& field) {
+  return field.is_list || schema.find(field.attributes[0], none_text);
+}
+
 /// A cell as ChoiceReader takes it: cleaned, "1.200,5 mm" as "1200.5", and a list with semicolons.
 /// Throws an Error for a number such as "1,200" if both of its readings are in range.
-std::string plain_cell(const Schema& schema, const Field& field, std::string_view cell);
+std::string plain_cell(const Schema& schema, const Field& field, std::string_view cell,
+                       std::string_view decimal = {}, bool is_typed = false);
 
 }  // namespace conet

@@ -27,9 +27,10 @@ TEST(Encodings, OtherScriptsGetTheRightLettersAndANote) {
             "žlutá"},
            {"\x82\xA0\x82\xA8,1\n\x83\x8C\x83\x62\x83\x68,2\n", "あお"},
            {"\xC0\xB6\xC9\xAB,1\n\xBA\xEC\xC9\xAB,2\n", "蓝色"},
+           {"\xC1\xF7\xB9\xB0,1\n\xC0\xDA\xB5\xBF,2\n\xC8\xF2\xBB\xF6,2\n", "직물"},
            {"Citro\xEBn,1\nFord,2\n", "Citroën"},
            {"gr\xFCn,1\nred,2\n", "grün"}}) {
-    const History history = history_from_text("colour,size\n" + bytes);
+    const History history = history_from_text("colour,size\n" + times(10, bytes));
     EXPECT_THAT(history.table.schema->attributes()[0].values, Contains(word));
     EXPECT_THAT(history.notes, ElementsAre(HasSubstr("as in '" + word + "'")));
   }
@@ -142,54 +143,6 @@ TEST(Spellings, StayApartWhereSomethingTellsThemApart) {
   }
 }
 
-std::string made_up_name(int number) {
-  std::string name = "Xa Yo";
-  for (; number > 0; number /= 20) name += static_cast<char>('a' + number % 20);
-  return name;
-}
-
-TEST(People, AreLeftOutHoweverOftenTheyOrder) {
-  struct Case {
-    std::string header;
-    int people;
-    std::function<std::string(int)> cell;
-  };
-  for (const Case& each : std::vector<Case>{
-           {"x", 3, [](int who) { return fmt::format("c{}@example.org", who); }},
-           {"x", 5, [](int who) { return fmt::format("+49 30 555010{}", who); }},
-           {"x", 5, [](int who) { return fmt::format("(555) 010-999{}", who); }},
-           {"x", 5, [](int who) { return fmt::format("{} Mill Road", who + 1); }},
-           {"x", 4, [](int who) { return "Anna " + made_up_name(who); }},
-           {"Customer No.", 7, [](int who) { return std::to_string(who); }},
-           {"lastName", 7, [](int who) { return std::string(3, static_cast<char>('a' + who)); }},
-           {"phone", 7, [](int who) { return std::to_string(5'550'100 + who); }},
-           {"x", 190, made_up_name},
-           {"x", 190, [](int who) { return "Mc" + made_up_name(who).substr(3); }},
-           {"x", 190, [](int who) { return fmt::format("K-{}", who); }},
-           {"x", 1'100, [](int who) { return std::to_string(who); }}}) {
-    const std::string csv = each.header + ",paint\n" + rows_of(4 * each.people, [&](int row) {
-                              return each.cell(row % each.people) + ",red";
-                            });
-    const History history = history_from_text(csv);
-    EXPECT_THAT(history.left_out, ElementsAre(each.header)) << each.cell(1);
-    EXPECT_THAT(history.notes, ElementsAre(HasSubstr("--keep")));
-    EXPECT_EQ(learnt(csv, {.keep = {each.header}}), each.header + " paint");
-    EXPECT_EQ(learnt(csv, {.declared = {.attributes = {{each.header}}}}), each.header + " paint");
-  }
-}
-
-TEST(People, RealOptionsStay) {
-  const std::string csv =
-      "phone,customer,customer type,phone holder,colour,v9\n" + rows_of(1'500, [](int row) {
-        return fmt::format("{},{},a,b,{},{}", row % 2 == 0 ? "wired" : "bluetooth",
-                           row % 3 == 0 ? "fleet" : "private", made_up_name(row % 150),
-                           row % 320 - 1);
-      });
-  const History history = history_from_text(csv);
-  EXPECT_THAT(history.notes, IsEmpty());
-  EXPECT_THAT(history.roles, IsEmpty());
-}
-
 std::string random_product(Random& random, std::uint64_t values, bool is_skewed) {
   std::string row;
   for (int column = 0; column < 6; ++column) {
@@ -199,20 +152,11 @@ std::string random_product(Random& random, std::uint64_t values, bool is_skewed)
   return row;
 }
 
-TEST(Quantities, AFleetOrderIsOneDecision) {
-  for (const std::uint64_t values : {3, 30}) {
-    for (const bool varies : {false, true}) {
-      Random random(values);
-      const std::string csv =
-          "a,b,c,d,e,f,n\n" + rows_of(400, [&](int row) {
-            const std::string product = random_product(random, values, false);
-            return product + std::to_string(row % 10 > 0 ? 1 : 40 - (varies ? row / 10 : 0));
-          });
-      const History history = history_from_text(csv, {.count = "n"});
-      EXPECT_EQ(history.table.orders(), 400);
-      EXPECT_THAT(history.notes, ElementsAre(HasSubstr("--count-as orders")));
-    }
-  }
+TEST(Quantities, AFleetOrderAmongRepeatedRowsIsOneDecision) {
+  const History history =
+      history_from_text("paint,n\n" + times(9, "red,1") + "blue,40\n", {.count = "n"});
+  EXPECT_EQ(history.table.orders(), 10);
+  EXPECT_THAT(history.notes, ElementsAre(HasSubstr("--count-as orders")));
 }
 
 TEST(Quantities, AMergedHistoryIsTheSameAsItsRows) {
@@ -226,13 +170,13 @@ TEST(Quantities, AMergedHistoryIsTheSameAsItsRows) {
     });
     std::string merged = "a,b,c,d,e,f,n\n";
     for (const auto& [product, count] : counts) merged += product + std::to_string(count) + "\n";
-    EXPECT_EQ(read(merged, {.count = "n"}), read("a,b,c,d,e,f,\n" + rows));
+    EXPECT_EQ(read(merged, {.count = "n", .count_as = "orders"}), read("a,b,c,d,e,f,\n" + rows));
   }
 }
 
 TEST(Quantities, ReturnsAreLeftOutAndCounted) {
   const std::string csv = "paint,n\nred,2\nblue,-1\n";
-  const History history = history_from_text(csv, {.count = "n"});
+  const History history = history_from_text(csv, {.count = "n", .count_as = "orders"});
   EXPECT_EQ(spelled(history.table), "paint=red x2; ");
   EXPECT_THAT(history.notes, Contains(HasSubstr("left out 1 row with a negative quantity")));
   const Observations seen = observed(csv, history.table.schema, {.remembered = history.summary});

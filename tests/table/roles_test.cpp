@@ -51,7 +51,7 @@ TEST(Dates, TheOrderOfDayAndMonthIsNeverGuessed) {
   EXPECT_EQ(read(csv, {.csv = {.date_order = "mdy"}, .date = "when"}), "paint=red @1 x1; ");
   EXPECT_THAT([&] { read(csv + "red,13/01/1970\nred,01/13/1970\n", {.date = "when"}); },
               fails_with("in the order of the dates before it"));
-  EXPECT_THAT(history_from_text(csv).notes, ElementsAre(HasSubstr("--date-order")));
+  EXPECT_THAT([&] { read(csv); }, fails_with("--date-order"));
   const History history = history_from_text(csv + "red,13/01/1970\n");
   EXPECT_EQ(spelled(history.table), "paint=red @12 x1; paint=red @31 x1; ");
   EXPECT_EQ(history.summary.first_date + " " + history.summary.last_date, "1970-01-13 1970-02-01");
@@ -63,8 +63,8 @@ TEST(Dates, AreNoOptions) {
       "delivered,order date,model year,version\n1970-01-09,1970-01-02,2024,1.2.10\n");
   EXPECT_EQ(spelled(history.table), "model year=2024 version=1.2.10 @1 x1; ");
   EXPECT_THAT(history.roles, ElementsAre("delivered: left out", HasSubstr("as if by --date")));
-  EXPECT_EQ(read("year,time,paint\n1971,9:30,red\n"), "paint=red @365 x1; ");
-  EXPECT_EQ(learnt("year,paint\n1971,red\n", {.keep = {"year"}}), "year paint");
+  EXPECT_EQ(read("year,time,paint\n1971,9:30,red\n"), "year=1971 paint=red x1; ");
+  EXPECT_EQ(read("year,paint\n1971,red\n", {.date = "year"}), "paint=red @365 x1; ");
 }
 
 TEST(Customers, CountForLessThanTwoOrdersAndAreNotStored) {

@@ -2,7 +2,6 @@
 #include "conet/evaluate.hpp"
 
 #include "cli/fail.hpp"
-#include "cli/learning_arguments.hpp"
 #include "cli/shared_options.hpp"
 
 namespace conet::cli::evaluate_command {
@@ -16,8 +15,7 @@ struct Arguments {
   std::string output = "-";
   std::string plot;
   std::uint64_t max_orders = 0;
-  HistoryArguments reading;
-  LearningArguments learning;
+  SettingArguments settings;
 };
 
 std::vector<HistoryInput> inputs_of(std::span<const std::string> files) {
@@ -27,14 +25,14 @@ std::vector<HistoryInput> inputs_of(std::span<const std::string> files) {
 }
 
 Evaluation measure(const Arguments& arguments, Console& console) {
-  HistoryOptions reading = arguments.reading.options(console);
-  reading.threads = arguments.learning.threads();
-  EvaluationOptions options{arguments.learning.seed(), reading.threads, arguments.max_orders};
+  const Project project = arguments.settings.project(console);
+  HistoryOptions reading = project.reading;
+  EvaluationOptions options{project.learning.seed, reading.threads, arguments.max_orders};
   if (!arguments.backtest.empty()) {
     const History history = read_history(inputs_of(arguments.files), reading, console.monitor());
     for (const std::string& note : history.notes) console.note(note);
-    return backtest(history.table, arguments.backtest,
-                    arguments.learning.options(*history.table.schema), options, console.monitor());
+    return backtest(history.table, arguments.backtest, project.learning_for(*history.table.schema),
+                    options, console.monitor());
   }
   if (arguments.files.size() < 2)
     fail("name a MODEL and a TEST, or a history with --backtest DATE");
@@ -82,8 +80,8 @@ void declare(Command& command) {
   command.option(
       "--backtest", "DATE", &arguments.backtest,
       "Learn from the history up to this date, as `learn` does, and test on what follows");
-  arguments.reading.declare_for_learning(command);
-  arguments.learning.declare(command);
+  using Group = Setting::Group;
+  arguments.settings.declare(command, {Group::table, Group::orders, Group::columns, Group::search});
   command.examples = {"conet evaluate model.json recent-orders.csv --plot errors.svg",
                       "conet evaluate orders.csv --date ordered --backtest 2025-06-30"};
   command.action = [&](Console& console) { return run(arguments, console); };

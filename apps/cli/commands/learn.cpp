@@ -1,13 +1,10 @@
-// conet learn: from histories and a catalogue to a model file.
+// conet learn: from histories and a catalogue, or from a project file, to a model file.
 #include <algorithm>
 #include <filesystem>
 
-#include "cli/catalogue_arguments.hpp"
 #include "cli/fail.hpp"
 #include "cli/json.hpp"
-#include "cli/learning_arguments.hpp"
 #include "cli/shared_options.hpp"
-#include "conet/model.hpp"
 #include "conet/score.hpp"
 #include "conet/text.hpp"
 
@@ -15,67 +12,26 @@ namespace conet::cli::learn_command {
 namespace {
 
 struct Arguments {
-  std::vector<std::string> histories;
-  std::string output;
-  bool no_recommender = false;
-  bool drop_catalogue = false;
-  LearningArguments learning;
-  CatalogueArguments catalogue;
-  HistoryArguments reading;
+  std::string project;
+  SettingArguments settings;
 };
 
-/// A nightly run replaces a model, and must not lose the catalogue that was attached to it since.
-/// Returns whether `files` took anything from it.
-bool keep_catalogue(const Arguments& arguments, CatalogueFiles& files, Console& console) {
-  const bool has_rules = !arguments.catalogue.paths.empty();
+Project find_project(const Arguments& arguments) {
+  const Settings settings = arguments.settings.given();
+  if (!arguments.project.empty()) return Project::load(arguments.project, settings);
+  Project project = Project::from(settings);
+  if (!project.inputs().empty()) return project;
   std::error_code absent;
-  if (arguments.drop_catalogue || (has_rules && !arguments.catalogue.options_table.empty()) ||
-      arguments.output == "-" || !std::filesystem::is_regular_file(arguments.output, absent)) {
-    return false;
+  if (!std::filesystem::exists(project_file, absent)) {
+    fail("name a HISTORY, or a catalogue with --constraints; or write {} with 'conet init HISTORY'",
+         project_file);
   }
-  FileSource source(arguments.output);
-  const std::string old_model = read_all(source);
-  if (!old_model.starts_with('{') || old_model.find("\"catalogue\"") == std::string::npos)
-    return false;
-  try {
-    const Model model = Model::parse(old_model, Compilation::on_first_use);
-    if (model.catalogue() == nullptr) return false;
-    files.keep_from(*model.catalogue());
-  } catch (const Error& error) {
-    if (has_rules) return false;
-    fail(
-        "{} has a catalogue that cannot be kept: {}. Give it again with --constraints, or drop it "
-        "with --drop-catalogue",
-        source.name(), error.what());
-  }
-  if (!has_rules)
-    console.note(
-        fmt::format("kept the catalogue of {} (--drop-catalogue drops it)", source.name()));
-  return !has_rules;
-}
-
-History read(const Arguments& arguments, HistoryOptions options, const CatalogueFiles& files,
-             Console& console) {
-  if (arguments.histories.empty()) return {Table(files.schema())};
-  options.threads = arguments.learning.threads();
-  if (!files.empty()) options.declared = files.declarations();
-  const std::vector<std::filesystem::path> paths(arguments.histories.begin(),
-                                                 arguments.histories.end());
-  History history = read_history(paths, options, console.monitor());
-  for (const std::string& note : history.notes) console.note(note);
-  return history;
-}
-
-bool share_attributes(const CatalogueFiles& files, const Schema& schema) {
-  return std::ranges::any_of(files.declarations().attributes, [&](const Attribute& attribute) {
-    return schema.find(attribute.name).has_value();
-  });
+  return Project::load(project_file, settings);
 }
 
 void note_parts(const Recommender::Parts& parts, Console& console) {
   std::vector<std::string> kinds;
-  if (parts.further_nets > 0) kinds.push_back(count_of(parts.further_nets, "further net"));
-  if (parts.separable_nets > 0) kinds.push_back(count_of(parts.separable_nets, "separable net"));
+  if (parts.kinds > 1) kinds.push_back(count_of(parts.kinds, "kind") + " of customer");
   if (parts.best_sellers > 0) kinds.push_back(count_of(parts.best_sellers, "best seller"));
   if (!kinds.empty())
     console.note("held-out orders showed a gain from " + join_words(kinds, "and"));
@@ -112,72 +68,58 @@ Json summarise(const Model& model, const History& history, Console& console) {
 }
 
 ExitStatus run(const Arguments& arguments, Console& console) {
-  std::vector<std::string> inputs = arguments.catalogue.inputs();
-  inputs.insert(inputs.end(), arguments.histories.begin(), arguments.histories.end());
-  if (arguments.histories.empty() && arguments.catalogue.inputs().empty())
-    fail("name a HISTORY, or a catalogue with --constraints");
-  refuse_to_overwrite(arguments.output, inputs);
+  const Project project = find_project(arguments);
+  if (project.output.empty()) fail("--output is required: name the model file with -o MODEL");
+  const std::vector<std::string> inputs = project.inputs();
+  refuse_to_overwrite(project.output, inputs);
   // Whatever can fail does so before the long search.
-  FileSink sink(arguments.output);
+  FileSink sink(project.output);
   sink.restrict_to(readers_of({inputs.begin(), inputs.end()}));
-  const HistoryOptions reading = arguments.reading.options(console);
-  // The separator, the header's line and the sheet are the history's own.
-  CatalogueFiles files = arguments.catalogue.read({.encoding = reading.csv.encoding});
-  const bool is_kept = keep_catalogue(arguments, files, console);
-  const History history = read(arguments, reading, files, console);
-  if (is_kept && !share_attributes(files, *history.table.schema)) {
+  const Learning learning(project, {}, {}, console.monitor());
+  if (learning.loses_edits()) {
     fail(
-        "the catalogue of {} is for another product; drop it with --drop-catalogue, or name "
+        "{} has rules that were edited by hand, and learning would lose them. Write them as "
+        "'prefer' "
+        "lines in the catalogue, which last, and then replace the model with --fresh; or name "
         "another output",
-        printable(arguments.output));
+        printable(project.output));
   }
-  const LearnOptions options = arguments.learning.options(*history.table.schema);
-  Json result{{"notes", history.notes}};
-  std::optional<Catalogue> catalogue;
-  if (!files.empty()) {
-    catalogue =
-        files.compile(history.table.schema, arguments.catalogue.options(), console.monitor());
-    const CatalogueReport report = report_on(
-        *catalogue, arguments.histories.empty() ? nullptr : &history.table, console.monitor());
-    console.note_lines(describe(report, *catalogue));
-    result["catalogue"] = Json::parse(to_json(report, *catalogue));
-    if (catalogue->is_empty()) {
-      result["error"] = "the catalogue allows no product, so no model was written";
+  for (const std::string& note : learning.history().notes) console.note(note);
+  Json result{{"notes", learning.history().notes}};
+  if (const Catalogue* catalogue = learning.catalogue()) {
+    const std::string refusal = learning.refusal();
+    const std::string report = describe(learning.report(), *catalogue);
+    console.note_lines(report, !refusal.empty());
+    result["catalogue"] = Json::parse(to_json(learning.report(), *catalogue));
+    if (!refusal.empty()) {
+      result["error"] = refusal + ", so no model was written";
       console.warn(result["error"].get<std::string>());
       if (console.wants_json()) console.print_json(result);
       return ExitStatus::no_completion;
     }
   }
-
-  const Model model = arguments.no_recommender && options.kind == NetKind::co_net
-                          ? Model(learn_net(history.table, options, console.monitor()))
-                          : Model::learn(history.table, options, console.monitor());
-  sink.write(model.with_history(history.summary).with_catalogue(catalogue).to_json());
+  const Model model = learning.learn(console.monitor());
+  sink.write(model.to_json());
   console.monitor().throw_if_stopped();
   sink.commit();
-  result.update(summarise(model, history, console));
-  if (console.wants_json() && arguments.output != "-") console.print_json(result);
+  for (const std::string& note : model.notes()) {
+    console.note(note);
+    result["notes"].push_back(note);
+  }
+  result.update(summarise(model, learning.history(), console));
+  if (console.wants_json() && project.output != "-") console.print_json(result);
   return ExitStatus::answer;
 }
 
 void declare(Command& command) {
   auto& arguments = command.state<Arguments>();
-  command.argument("HISTORY", &arguments.histories,
-                   "Tables of past orders: CSV, gzip, zstd, zip or xlsx");
-  command.option("-o,--output", "MODEL", &arguments.output, "The model file to write").required();
-  arguments.reading.declare_for_learning(command);
-  command.option("--constraints", "FILE", &arguments.catalogue.paths,
-                 "A catalogue; may be repeated");
-  arguments.catalogue.declare(command);
-  command.flag("--drop-catalogue", arguments.drop_catalogue,
-               "Do not keep the catalogue of the model that is replaced");
-  arguments.learning.declare(command);
-  command.flag("--no-recommender", arguments.no_recommender,
-               "Learn the net alone, which then answers by the sweep");
+  command.option("--project", "FILE", &arguments.project,
+                 "A project file (default: conet.toml, if no history or catalogue is named)");
+  arguments.settings.declare_all(command);
   command.examples = {
-      "conet learn orders.csv -o model.json",
+      "conet learn", "conet learn orders.csv -o model.json",
       "conet learn orders/*.csv -o model.json --date ordered --context market --customer email",
-      "conet learn orders.csv -o model.json --count quantity --constraints rules.txt"};
+      "conet learn orders.csv -o model.json --rows 'status != cancelled' --constraints rules.txt"};
   command.action = [&](Console& console) { return run(arguments, console); };
 }
 

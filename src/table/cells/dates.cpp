@@ -92,7 +92,7 @@ std::vector<Piece> pieces_of(std::string_view text) {
     };
     const std::string_view word(text.begin(), std::ranges::find_if(text, ends_piece));
     text.remove_prefix(word.size());
-    if (text.starts_with(':') && pieces.size() == 2) {
+    if (text.starts_with(':') && pieces.size() == 2 && word.size() <= 2) {
       // Java and C put the year last: Sun Jan 01 10:06:00 UTC 2023.
       text = text.substr(std::min(text.rfind(' '), text.size()));
       if (text.size() != 5) return {};
@@ -152,7 +152,8 @@ DateReadings read_date(std::string_view text) {
   return {.day_first = day_first,
           .month_first = second.digits == 0 ? day_first : month_first,
           .year_first = year_first,
-          .is_usually_day_first = second.digits == 0 || plain.find('.') < plain.find(' ')};
+          .is_usually_day_first = second.digits == 0 || (second.digits == 1 && !month_first) ||
+                                  plain.find('.') < plain.find(' ')};
 }
 
 DateReadings read_date_or_number(std::string_view text) {

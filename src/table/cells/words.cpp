@@ -57,15 +57,22 @@ bool says_no(std::string_view cell) {
   return is_among(spelling_key(cell), " no n N false 0 - nein non none (none) off without ");
 }
 
+bool names_money(std::string_view name) {
+  return has_word(name, " price cost amount total revenue preis betrag prix precio ");
+}
+
 bool names_measurement(std::string_view name) {
-  return has_word(
-      name,
-      " width height length depth thickness diameter radius weight mass area volume "
-      "capacity payload load power speed distance range mileage age price cost amount "
-      "hours duration angle temperature pressure wheelbase inseam mm cm km kg kw kwh hp "
-      "lb lbs inch inches litres liters breite höhe hoehe länge laenge tiefe gewicht "
-      "preis leistung largeur hauteur longueur profondeur poids prix ancho alto largo "
-      "peso precio ");
+  return names_money(name) ||
+         has_word(
+             name,
+             " width height length depth thickness diameter radius weight mass area volume "
+             "capacity "
+             "payload load power speed distance range mileage age hours duration angle temperature "
+             "pressure wheelbase inseam mm cm km kg kw kwh hp lb lbs inch inches litres liters "
+             "breite "
+             "höhe hoehe länge laenge tiefe gewicht leistung largeur hauteur longueur profondeur "
+             "poids "
+             "ancho alto largo peso ");
 }
 
 bool names_code(std::string_view name) {
@@ -79,7 +86,7 @@ bool names_option(std::string_view name) {
                   " colour color paint finish fabric upholstery material decor pattern model make "
                   "brand series line variant trim engine motor style design package option product "
                   "article part sku ral wheel wheels country market farbe lack stoff modell marke "
-                  "couleur tissu modèle marque modelo marca ");
+                  "couleur tissu modèle marque modelo marca interior exterior ");
 }
 
 }  // namespace conet::reading

@@ -35,6 +35,8 @@ bool says_yes(std::string_view cell);
 /// "no", "0" or "FALSE"
 bool says_no(std::string_view cell);
 
+/// "net price"
+bool names_money(std::string_view name);
 /// "width", "weight_kg"
 bool names_measurement(std::string_view name);
 /// "article no", "RAL", "version": its numbers are labels.

@@ -149,6 +149,15 @@ bool RowFilter::is_total(const Records& records, std::size_t record,
   }
   const Label label = label_of(first);
   if (label == Label::none || (label == Label::has_total && !has_amount)) return false;
+  // A subtotal names the group above it, or counts it. "Total Care" does neither.
+  if (const std::string text = lower_case(first);
+      label == Label::has_total && text.starts_with("total ")) {
+    bool names_group = is_amount(text.substr(6));
+    for (std::size_t above = 0; record > 0 && above < records.width(record - 1); ++above)
+      names_group =
+          names_group || lower_case(records.cell(record - 1, above)) == lower_case(first.substr(6));
+    if (!names_group) return false;
+  }
   const auto is_gap = [&](std::size_t required) {
     return is_blank(records.cell(record, required));
   };

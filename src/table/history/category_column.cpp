@@ -34,6 +34,11 @@ double entropy_of(const std::array<double, 2>& orders) {
 }
 
 std::string value_key(std::string_view text) {
+  // A German file's 1,5 is a workbook's 1.5.
+  const NumberReadings number =
+      text.find(',') == std::string::npos ? NumberReadings() : read_number(text);
+  if (number.with_comma && !number.with_point && number.unit.empty())
+    return number_text(*number.with_comma);
   return spelling_key(without_full_stop(text));
 }
 

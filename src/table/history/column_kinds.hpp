@@ -1,8 +1,7 @@
 // Columns of dates, of numbers and of lists: how to recognise each, and how to read it.
 #pragma once
 
-#include <optional>
-
+#include "table/cells/dates.hpp"
 #include "table/history/raw_table.hpp"
 
 namespace conet::reading {
@@ -16,32 +15,43 @@ struct Encoded {
   std::string role;
 };
 
-bool looks_like_dates(const RawColumn& column);
+enum class Verdict { no, perhaps, yes };
+
+/// Perhaps, for bare numbers under a name such as "order date".
+Verdict looks_like_dates(const RawColumn& column);
 /// "14:30", without a day.
 bool looks_like_times(const RawColumn& column);
-/// "date", "ordered on" or "order year", as against "delivery date".
-bool names_order_date(std::string_view name);
+/// 2 for "date" or "ordered on", 1 for "month", and 0 for "delivery date".
+int names_order_date(std::string_view name);
 
 struct Days {
-  std::vector<std::int32_t> by_row;
+  std::vector<std::int32_t> days;
   /// As in HistorySummary.
   std::string date_order;
-  std::string note;
+  std::vector<std::string> notes;
 };
 
-/// Throws an Error for a cell that is no date, and if the dates leave open whether the day or the
-/// month comes first and `date_order` is empty. Rows without a date get the middle one.
-Days read_days(const RawTable& table, const RawColumn& column, std::string_view date_order);
+/// By code. Throws an Error for a cell that is no date, or whose day and month are in doubt.
+Days read_dates(const RawTable& table, const RawColumn& column, DateColumn notation);
+/// By row. Rows without a date, or with one far from all others, get the middle one.
+Days read_days(const RawTable& table, const RawColumn& column, const HistoryOptions& options);
 
-enum class Verdict { no, perhaps, yes };
+struct Numbers {
+  /// By code, and NaN for a cell such as "NULL".
+  std::vector<double> numbers;
+  std::string unit;
+};
 
 /// Codes are numbers too, so this takes many values, and a name or a range that is not a code's.
 Verdict looks_like_measurements(const RawColumn& column);
+/// Throws an Error for a cell that is no number, or whose decimal mark is in doubt.
+Numbers read_numbers(const RawTable& table, const RawColumn& column, std::string_view decimal);
 /// With `is_declared`, a catalogue has rules about the exact numbers.
 Encoded encode_numbers(const RawTable& table, RawColumn& column, std::string_view decimal,
                        bool is_declared);
 
 Verdict looks_like_lists(const RawColumn& column);
+Tally tally_items(const RawColumn& column);
 Encoded encode_lists(RawColumn& column);
 
 }  // namespace conet::reading

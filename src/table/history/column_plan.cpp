@@ -1,19 +1,16 @@
-// What the user said about a column comes first, then what a catalogue declares. Any other column
-// is tested in this order: people, dates, times, measurements, lists, and too many values. A column
-// that passes none of these holds plain categories.
+// What the user said about a column comes first, then what a catalogue declares, and last what the
+// column shows by itself.
 #include "table/history/column_plan.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "table/column_names.hpp"
-#include "table/fields.hpp"
 #include "table/history/column_kinds.hpp"
-#include "table/history/people.hpp"
 
 namespace conet::reading {
 namespace {
@@ -57,71 +54,41 @@ std::vector<ColumnPlan> given_plans(const std::vector<std::string>& header,
   return plans;
 }
 
-void leave_column_out(ColumnPlan& plan, std::string remark) {
-  plan.use = Use::left_out;
-  plan.remark = std::move(remark);
-}
-
 /// For a column that the user gave no use.
-void guess_use(const RawColumn& column, ColumnPlan& plan) {
-  const bool must_stay = plan.is_context || plan.declared != nullptr;
-  // A catalogue that lists most of the values has said that they are categories.
-  const bool is_listed =
-      plan.declared != nullptr && 2 * plan.declared->values.size() >= column.used_codes().size();
+ColumnPlan find_use(const RawColumn& column, const ColumnPlan& given, const RawTable& table,
+                    const HistoryOptions& options) {
+  ColumnPlan plan = given;
   if (plan.declared != nullptr && plan.declared->kind == AttributeKind::number)
     plan.use = Use::number;
-  if (plan.use == Use::number || is_listed) return;
+  // A catalogue that lists most of the values has said that they are categories.
+  if (plan.declared != nullptr &&
+      (plan.use == Use::number || 2 * plan.declared->values.size() >= column.used_codes().size()))
+    return plan;
+  plan = judge_column(column, table, options, given.is_context || given.declared != nullptr);
   plan.is_guessed = true;
-  if (const std::string_view why = must_stay ? "" : names_people(column); !why.empty()) {
-    leave_column_out(
-        plan, fmt::format("{} (--keep overrules this; --customer weighs orders by it)", why));
-    return;
-  }
-  if (!must_stay && looks_like_dates(column)) {
-    plan.use = Use::date;
-    return;
-  }
-  if (!must_stay && looks_like_times(column)) {
-    leave_column_out(plan, "it holds times of day (--keep makes it an option)");
-    return;
-  }
-  const Verdict number = looks_like_measurements(column);
-  const Verdict list =
-      number == Verdict::no && !column.is_truncated ? looks_like_lists(column) : Verdict::no;
-  if (number == Verdict::yes || list == Verdict::yes) {
-    plan.use = number == Verdict::yes ? Use::number : Use::list;
-  } else if (const std::string_view why = must_stay ? "" : has_shape_of_names(column);
-             !why.empty()) {
-    leave_column_out(plan,
-                     fmt::format("{} (--keep overrules this, as do --numeric and --multi)", why));
-  } else if (number == Verdict::perhaps) {
-    plan.remark =
-        "it may be a measurement (--numeric says so, --unknown names cells that were not recorded, "
-        "and --keep confirms it as it is)";
-  } else if (list == Verdict::perhaps) {
-    plan.remark = "it may hold lists (--multi says so, and --keep confirms it as it is)";
-  }
+  plan.is_context = given.is_context;
+  plan.declared = given.declared;
+  return plan;
 }
 
-/// One column says when an order was placed. No other date is an option.
+/// One column says when an order was placed, and only its name can tell which.
 void choose_date(const RawTable& table, const HistoryOptions& options,
                  std::vector<ColumnPlan>& plans) {
-  std::vector<std::size_t> found;
-  std::vector<std::size_t> likely;
+  std::map<std::size_t, int> ranks;
+  std::array<std::size_t, 3> columns_of_rank{};
+  int best = 0;
   for (std::size_t index = 0; index < plans.size(); ++index) {
     if (plans[index].use != Use::date || !plans[index].is_guessed) continue;
-    found.push_back(index);
-    if (names_order_date(table.columns[index].name)) likely.push_back(index);
-    leave_column_out(plans[index],
-                     "it holds dates (--date makes it the order's date, and --keep an option)");
+    ++columns_of_rank[ranks[index] = names_order_date(table.columns[index].name)];
+    best = std::max(best, ranks[index]);
   }
-  if (found.size() == 1) likely = found;
-  if (likely.size() != 1 || !options.date.empty()) return;
-  try {
-    read_days(table, table.columns[likely[0]], options.csv.date_order);
-    plans[likely[0]] = {.use = Use::date, .is_guessed = true};
-  } catch (const Error& doubt) {
-    plans[likely[0]].remark += fmt::format("; {}", doubt.what());
+  for (const auto& [index, rank] : ranks) {
+    if (rank < best || !options.date.empty()) {
+      plans[index] = {Use::left_out, "it holds dates, and not the order's"};
+    } else if (best == 0 || columns_of_rank[best] > 1) {
+      plans[index] = {
+          Use::ignored, "it holds dates, which may not be the orders' own", {"date", "keep"}};
+    }
   }
 }
 
@@ -134,15 +101,25 @@ std::vector<ColumnPlan> plan_columns(const RawTable& table, const HistoryOptions
     ColumnPlan& plan = plans[index];
     if (!plan.is_learnt()) return;
     if (column.name.empty()) {
-      plan.use = column.filled() == 0 ? Use::ignored : Use::left_out;
-      plan.remark = "it has no name";
+      plan = {column.filled() == 0 ? Use::ignored : Use::left_out, "it has no name"};
     } else if (column.filled() == 0 && column.uses[RawColumn::empty] == 0) {
-      leave_column_out(plan, "none of its cells is recorded");
+      plan = {Use::left_out, "none of its cells is recorded"};
     } else if (plan.use == Use::category && !plan.is_kept) {
-      guess_use(column, plan);
+      plan = find_use(column, plan, table, options);
     }
   });
   choose_date(table, options, plans);
+  // A decimal mark or an order of day and month that is in doubt joins the other doubts.
+  for (std::size_t index = 0; index < plans.size(); ++index) {
+    ColumnPlan& plan = plans[index];
+    try {
+      if (plan.is_guessed && plan.use == Use::date) read_days(table, table.columns[index], options);
+      if (plan.is_guessed && plan.use == Use::number)
+        read_numbers(table, table.columns[index], options.csv.decimal);
+    } catch (const Error& doubt) {
+      plan = {Use::ignored, doubt.what(), {"keep"}};
+    }
+  }
   return plans;
 }
 

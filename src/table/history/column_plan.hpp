@@ -1,4 +1,4 @@
-// What becomes of each column of a history: what the user said, or else what is obvious.
+// What becomes of each column of a history: what the user said, what is certain, or a doubt.
 #pragma once
 
 #include "table/history/raw_table.hpp"
@@ -13,16 +13,30 @@ struct ColumnPlan {
   }
 
   Use use = Use::category;
-  bool is_context = false;
-  bool is_kept = false;
+  /// Why it is left out or in doubt, or what else it might be.
+  std::string remark;
+  /// For a column in doubt: the options that settle it, besides --ignore.
+  std::vector<std::string_view> choices;
+  /// Whether it holds people or order numbers, which are not to be shown.
+  bool is_private = false;
   /// Whether the use was found from the column, and not given.
   bool is_guessed = false;
+  bool is_context = false;
+  bool is_kept = false;
   /// The catalogue's attribute of this name, if it has one.
   const Attribute* declared = nullptr;
-  /// Why it is left out, or what else it might be, with the options that settle it.
-  std::string remark;
 };
 
 std::vector<ColumnPlan> plan_columns(const RawTable& table, const HistoryOptions& options);
+
+/// What a column is by itself. Any column of dates gets Use::date.
+ColumnPlan judge_column(const RawColumn& column, const RawTable& table,
+                        const HistoryOptions& options, bool must_stay = false);
+
+std::vector<ColumnSummary> summarise_columns(const RawTable& table,
+                                             std::span<const ColumnPlan> plans,
+                                             const HistoryOptions& options);
+/// Throws one Error for all the columns that are in doubt.
+void refuse_doubts(std::span<const ColumnSummary> columns, std::span<const ColumnPlan> plans);
 
 }  // namespace conet::reading

@@ -12,14 +12,11 @@
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "table/cells/dates.hpp"
-#include "table/column_names.hpp"
+#include "table/cells/words.hpp"
 #include "table/history/category_column.hpp"
 #include "table/history/column_plan.hpp"
 #include "table/history/large_history.hpp"
-#include "table/history/people.hpp"
 #include "table/history/rows.hpp"
-#include "table/history/weights.hpp"
 
 namespace conet {
 namespace reading {
@@ -27,13 +24,16 @@ namespace {
 
 class HistoryBuilder {
  public:
-  HistoryBuilder(RawTable table, const HistoryOptions& options)
-      : raw_(std::move(table)), options_(options) {}
+  HistoryBuilder(RawTable table, HistoryOptions options)
+      : raw_(std::move(table)), options_(std::move(options)) {}
 
   History build() {
-    find_orders();
+    prepare_rows();
     plans_ = plan_columns(raw_, options_);
     roles_.resize(plans_.size());
+    settle_quantities();
+    std::vector<ColumnSummary> columns = summarise_columns(raw_, plans_, options_);
+    if (!options_.settles_doubts) refuse_doubts(columns, plans_);
     note_remarks();
     if (std::ranges::none_of(plans_, &ColumnPlan::is_learnt))
       fail("no column is left to learn from{}",
@@ -45,12 +45,13 @@ class HistoryBuilder {
     assert(weights.size() == raw_.rows() && (days.empty() || days.size() == raw_.rows()));
     table.weights = std::move(weights);
     table.days = std::move(days);
-    return {merge_rows(std::move(table)), std::move(raw_.notes), std::move(summary_),
-            describe_roles(), std::move(left_out_)};
+    return {merge_rows(std::move(table)), std::move(raw_.notes),
+            std::move(summary_),          describe_roles(),
+            std::move(left_out_),         std::move(columns)};
   }
 
  private:
-  void find_orders() {
+  void prepare_rows() {
     // Ignored columns and those with a role are no attributes.
     constexpr std::size_t role_columns = 3;
     if (raw_.columns.size() >
@@ -60,31 +61,58 @@ class HistoryBuilder {
     }
     leave_out_stray_rows(raw_, options_);
     if (options_.csv.header_line == 0) refuse_missing_header(raw_);
+    std::vector<std::string> recalled = recall_form();
     const bool is_long = !options_.long_form.empty();
-    is_long ? widen(raw_, options_) : refuse_long_form(raw_, options_);
+    if (!is_long) refuse_long_form(raw_, options_);
+    find_orders(raw_, options_);
     if (expand_features(raw_, options_.declared.features, is_long, "no"))
       summary_.features = options_.declared.features;
+    std::ranges::move(recall_roles(options_, raw_.header()), std::back_inserter(recalled));
+    if (!recalled.empty()) {
+      raw_.notes.push_back(fmt::format(
+          "kept from the model that is replaced: {} (--fresh drops these)", join(recalled, " ")));
+    }
+    refuse_unknown_columns(raw_, options_);
+    rename_values(raw_, options_.declared.renamed);
     if (!options_.count.empty()) {
       leave_out_quantities([](std::int64_t quantity) { return quantity < 0; },
                            " with a negative quantity, as returns have");
       leave_out_quantities([](std::int64_t quantity) { return quantity == 0; },
                            " with a quantity of 0");
-      quantities_ = read_quantities(raw_, raw_.column(options_.count));
+      quantities_ = read_quantities(raw_, raw_.column(options_.count), options_.csv.decimal);
     }
     if (raw_.rows() == 0) fail("there are no orders below the header");
     mark_empty_cells(raw_, options_);
-    if (!raw_.repeats.empty() || !quantities_.empty()) {
-      for (std::size_t row = 0; row < raw_.rows(); ++row) {
-        units_.push_back(raw_.repeats_of(row) *
-                         static_cast<std::uint64_t>(quantities_.empty() ? 1 : quantities_[row]));
-      }
-    }
     summary_.unknown = options_.unknown;
     summary_.long_form = options_.long_form;
+    summary_.rows = options_.rows;
+    summary_.renamed = options_.declared.renamed;
+  }
+
+  /// What is remembered of the rows, where recall_roles() is about the columns.
+  std::vector<std::string> recall_form() {
+    const HistorySummary& learnt = options_.remembered;
+    std::vector<std::string> recalled;
+    if (options_.long_form.empty() && !learnt.long_form.empty() &&
+        has_columns(raw_.header(), learnt.long_form)) {
+      options_.long_form = learnt.long_form;
+      recalled.push_back(option_text("long", learnt.long_form));
+    }
+    if (options_.rows.empty() && !learnt.rows.empty()) {
+      options_.rows = learnt.rows;
+      recalled.push_back("--rows " + quote(learnt.rows));
+      if (options_.long_form.empty() && !has_columns(raw_.header(), columns_of_rule(learnt.rows)))
+        fail("the model that is replaced has {}, whose columns are missing; --fresh drops it",
+             recalled.back());
+    }
+    if (!learnt.unknown.empty() && options_.unknown == learnt.unknown)
+      recalled.push_back("--unknown " + some_of(learnt.unknown));
+    return recalled;
   }
 
   void leave_out_quantities(bool (*is_left_out)(std::int64_t), std::string_view why) {
-    const std::vector<std::int64_t> quantities = read_quantities(raw_, raw_.column(options_.count));
+    const std::vector<std::int64_t> quantities =
+        read_quantities(raw_, raw_.column(options_.count), options_.csv.decimal);
     std::vector<std::size_t> rows;
     for (std::size_t row = 0; row < quantities.size(); ++row) {
       if (is_left_out(quantities[row])) rows.push_back(row);
@@ -106,56 +134,68 @@ class HistoryBuilder {
         left_out_.push_back(name);
         raw_.notes.push_back(name.empty()
                                  ? "left out a column without a name"
-                                 : fmt::format("left out column {}: {}", quote(name), plan.remark));
+                                 : fmt::format("left out column {}: {} (--keep overrules this)",
+                                               quote(name), plan.remark));
       } else if (plan.use == Use::category && !plan.remark.empty()) {
         raw_.notes.push_back(
             fmt::format("read column {} as plain categories, but {}", quote(name), plan.remark));
       }
       if (plan.use == Use::left_out || plan.use == Use::ignored) roles_[index] = "left out";
+      if (plan.is_kept && plan.is_learnt()) summary_.keep.push_back(name);
+      // The model need not name a column that the next run leaves out by itself.
+      if (plan.use != Use::ignored || name.empty() || NameIndex(options_.long_form).find(name))
+        continue;
+      const Use own = judge_column(raw_.columns[index], raw_, options_).use;
+      if (own != Use::left_out && !(own == Use::date && column_for(Use::date)))
+        summary_.ignore.push_back(name);
     }
     if (!options_.long_form.empty())
       roles_[&raw_.column(options_.long_form[0]) - raw_.columns.data()] = "tells the orders apart";
   }
 
-  bool quantities_count_orders() {
-    if (!options_.count_as.empty()) return options_.count_as == "orders";
-    if (std::ranges::max(quantities_) == 1) return false;
+  /// A quantity of 40 is one fleet order, or 40 orders in a history that was merged into distinct
+  /// rows. A merged history has no order numbers, no customers, and no row twice.
+  void settle_quantities() {
+    const std::optional<std::size_t> count = column_for(Use::count);
+    if (!count || !options_.count_as.empty() || std::ranges::max(quantities_) == 1) return;
     std::vector<const RawColumn*> described;
-    std::vector<const RawColumn*> learnt;
-    bool has_identifier = !options_.long_form.empty();
+    bool has_orders = !options_.long_form.empty() || !options_.customer.empty();
     for (std::size_t index = 0; index < plans_.size(); ++index) {
       const RawColumn& column = raw_.columns[index];
-      const ColumnPlan& plan = plans_[index];
-      if (plan.use == Use::count || column.name.empty()) continue;
-      const bool numbers_rows =
-          column.is_truncated || is_identifier(column.used_codes().size(), raw_.rows());
-      if (plan.is_learnt()) learnt.push_back(&column);
-      if (plan.is_learnt() || !numbers_rows) described.push_back(&column);
-      has_identifier =
-          has_identifier || (!plan.is_learnt() && (numbers_rows || plan.use != Use::ignored));
+      const bool is_serial =
+          !plans_[index].is_learnt() && plans_[index].use != Use::date &&
+          (column.is_truncated || is_identifier(column.used_codes().size(), raw_.rows()));
+      has_orders = has_orders ||
+                   (is_serial && has_word(column.name, " order invoice customer email auftrag "));
+      if (index != *count && !is_serial) described.push_back(&column);
     }
-    const auto [counts_orders, reason] =
-        judge_quantities(raw_, quantities_, described, learnt, has_identifier);
-    raw_.notes.push_back(fmt::format("took {}, since {} (--count-as {} overrules this)",
-                                     counts_orders ? "each quantity as so many separate orders"
-                                                   : "each row as one order, whatever its quantity",
-                                     reason, counts_orders ? "units" : "orders"));
-    return counts_orders;
+    options_.count_as = "units";
+    if (has_orders || has_repeated_row(raw_, described)) {
+      raw_.notes.push_back(
+          fmt::format("took each row as one order, whatever its quantity, since {} (--count-as "
+                      "orders overrules this)",
+                      has_orders ? "each has an order number or a customer" : "rows repeat"));
+    } else {
+      plans_[*count].remark = "its quantities may count separate orders, or the units of one";
+      plans_[*count].choices = {"count-as orders", "count-as units"};
+    }
   }
 
   std::vector<double> weigh_rows() {
-    bool counts_orders = false;
     if (const std::optional<std::size_t> count = column_for(Use::count)) {
-      counts_orders = quantities_count_orders();
       summary_.count = raw_.columns[*count].name;
+      summary_.count_as = options_.count_as;
+      const bool counts_orders = options_.count_as == "orders";
       roles_[*count] = counts_orders ? "the number of orders that its row stands for"
                                      : "the quantity; each row is one order";
+      if (counts_orders) raw_.repeats.resize(raw_.rows(), 1);
+      for (std::size_t row = 0; row < raw_.rows() && counts_orders; ++row)
+        raw_.repeats[row] *= static_cast<std::uint64_t>(quantities_[row]);
     }
     std::vector<double> weights(raw_.rows());
     for (std::size_t row = 0; row < weights.size(); ++row) {
-      const std::uint64_t orders = counts_orders ? units_[row] : raw_.repeats_of(row);
-      summary_.orders += orders;
-      weights[row] = static_cast<double>(orders);
+      summary_.orders += raw_.repeats_of(row);
+      weights[row] = static_cast<double>(raw_.repeats_of(row));
     }
     if (const std::optional<std::size_t> customer = column_for(Use::customer)) {
       const std::size_t customers = weigh_by_customer(raw_.columns[*customer], weights);
@@ -171,16 +211,16 @@ class HistoryBuilder {
   std::vector<std::int32_t> date_rows() {
     const std::optional<std::size_t> date = column_for(Use::date);
     if (!date) return {};
-    Days days = read_days(raw_, raw_.columns[*date], options_.csv.date_order);
-    if (!days.note.empty()) raw_.notes.push_back(days.note);
-    const auto [first, last] = std::ranges::minmax(days.by_row);
+    Days days = read_days(raw_, raw_.columns[*date], options_);
+    std::ranges::move(days.notes, std::back_inserter(raw_.notes));
+    const auto [first, last] = std::ranges::minmax(days.days);
     summary_.date = raw_.columns[*date].name;
     summary_.date_order = days.date_order;
     summary_.first_date = date_text(first);
     summary_.last_date = date_text(last);
     roles_[*date] =
         fmt::format("the order's date, from {} to {}", summary_.first_date, summary_.last_date);
-    return std::move(days.by_row);
+    return std::move(days.days);
   }
 
   void bound_rows(std::vector<double>& weights, std::vector<std::int32_t>& days) {
@@ -202,14 +242,13 @@ class HistoryBuilder {
     raw_.keep_rows(is_kept);
     keep_items(weights, is_kept);
     keep_items(days, is_kept);
-    keep_items(units_, is_kept);
   }
 
   std::vector<Encoded> encode_each_column() {
     std::vector<std::optional<CategoryColumn>> categories(plans_.size());
     parallel_for(plans_.size(), [&](std::size_t index) {
       if (plans_[index].use == Use::category)
-        categories[index].emplace(raw_.columns[index], units_);
+        categories[index].emplace(raw_.columns[index], raw_.repeats);
     });
     // One dealer may write in capitals, so only options can tell spellings apart.
     std::vector<const CategoryColumn*> predictors;
@@ -270,7 +309,8 @@ class HistoryBuilder {
       if (plan.is_context && plan.is_learnt())
         parts.emplace_back("a context, which is given and never suggested");
       if (!roles_[index].empty()) parts.push_back(roles_[index]);
-      if (plan.is_guessed && plan.use != Use::category && plan.use != Use::left_out) {
+      if (plan.is_guessed &&
+          (plan.use == Use::number || plan.use == Use::list || plan.use == Use::date)) {
         const std::string_view option = plan.use == Use::number ? "--numeric" : "--multi";
         parts.back() += fmt::format(" (as if by {}; --keep makes it a plain option)",
                                     plan.use == Use::date ? "--date" : option);
@@ -285,11 +325,9 @@ class HistoryBuilder {
   }
 
   RawTable raw_;
-  const HistoryOptions& options_;
+  HistoryOptions options_;
   /// By row, and empty without a column of quantities.
   std::vector<std::int64_t> quantities_;
-  /// By row: its quantity times its repeats. Empty for one each.
-  std::vector<std::uint64_t> units_;
   std::vector<ColumnPlan> plans_;
   /// By column: its role in words, if it is no plain option.
   std::vector<std::string> roles_;
@@ -302,11 +340,13 @@ class HistoryBuilder {
 
 History read_history(std::span<const HistoryInput> inputs, const HistoryOptions& options,
                      const Monitor& monitor) {
-  const std::vector<std::string> declared = reading::names_of(options.declared.attributes);
+  HistoryOptions known = options;
+  if (known.unknown.empty()) known.unknown = options.remembered.unknown;
   std::optional<History> history;
-  reading::with_inputs(inputs, options, declared, monitor, [&](reading::RawTable table) {
-    history = reading::HistoryBuilder(std::move(table), options).build();
-  });
+  reading::with_inputs(inputs, known, reading::names_of(options.declared.attributes), monitor,
+                       [&](reading::RawTable table) {
+                         history = reading::HistoryBuilder(std::move(table), known).build();
+                       });
   return std::move(*history);
 }
 

@@ -6,8 +6,7 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "table/column_names.hpp"
-#include "table/history/raw_table.hpp"
+#include "table/history/rows.hpp"
 
 namespace conet::reading {
 namespace {
@@ -16,13 +15,23 @@ class Loader {
  public:
   Loader(const HistoryOptions& options, std::vector<std::string> needed, const Monitor& monitor)
       : options_(options), monitor_(monitor), needed_(std::move(needed)) {
-    for (const auto* names :
-         {&options.keep, &options.context, &options.numeric, &options.multi, &options.long_form}) {
-      needed_.insert(needed_.end(), names->begin(), names->end());
+    HistoryOptions used = options;
+    used.ignore.clear();
+    const HistorySummary& learnt = options.remembered;
+    for (const std::vector<std::string>& names : {columns_with_roles(used),
+                                                  columns_of_rule(options.rows),
+                                                  columns_of_rule(learnt.rows),
+                                                  learnt.long_form,
+                                                  learnt.numeric,
+                                                  learnt.multi,
+                                                  {learnt.date, learnt.customer}}) {
+      needed_.insert(needed_.end(), names.begin(), names.end());
     }
-    for (const std::string& name : {options.count, options.date, options.customer}) {
-      if (!name.empty()) needed_.push_back(name);
+    for (const std::string& name : std::vector(needed_)) {
+      if (const std::size_t plus = name.find('+'); plus != std::string::npos)
+        needed_.push_back(name.substr(0, plus));
     }
+    std::erase(needed_, "");
   }
 
   void operator()(const std::filesystem::path& path) {
@@ -144,7 +153,7 @@ class Loader {
       RawColumn& column = table_.columns.emplace_back(name);
       column.set_unknown(options_.unknown);
       column.is_needed = needed.find(name).has_value() || std::ranges::count(needed_, name) > 0;
-      while (column.size() < table_.rows()) column.push_back(RawColumn::unrecorded);
+      column.pad(table_.rows(), RawColumn::unrecorded);
     }
     std::erase(missing, "");
     if (!table_.parts.empty()) compare_columns(part.name, header.size(), missing, added);
@@ -181,9 +190,7 @@ class Loader {
   }
 
   void end_part() {
-    for (RawColumn& column : table_.columns) {
-      while (column.size() < table_.rows()) column.push_back(RawColumn::unrecorded);
-    }
+    for (RawColumn& column : table_.columns) column.pad(table_.rows(), RawColumn::unrecorded);
     if (!table_.repeats.empty()) table_.repeats.resize(table_.rows(), 1);
   }
 

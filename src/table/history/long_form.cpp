@@ -9,111 +9,31 @@
 #include <numeric>
 #include <set>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "table/cells/lists.hpp"
 #include "table/cells/words.hpp"
-#include "table/column_names.hpp"
-#include "table/fields.hpp"
 #include "table/history/rows.hpp"
 
 namespace conet::reading {
 namespace {
 
-/// The first rows are enough to see a table's form, and no column is truncated in them.
-constexpr std::size_t inspected_rows = 5'000;
-
-std::size_t distinct_pairs(const RawColumn& left, const RawColumn& right) {
-  std::unordered_set<std::uint64_t> pairs;
-  for (std::size_t row = 0; row < std::min(left.size(), inspected_rows); ++row) {
-    pairs.insert((std::uint64_t{left[row]} << 32) | right[row]);
-  }
-  return pairs.size();
-}
-
-/// The signs of long form, by pairs of columns.
-class LongFormSigns {
- public:
-  explicit LongFormSigns(const RawTable& table)
-      : table_(table), rows_(std::min(table.rows(), inspected_rows)) {
-    for (const RawColumn& column : table.columns)
-      distinct_.push_back(distinct_pairs(column, column));
-  }
-
-  /// The column of orders: it comes again, but seldom with the same name. Of several, the finest.
-  [[nodiscard]] std::optional<std::size_t> find_order(std::size_t name, std::size_t value) const {
-    std::optional<std::size_t> best;
-    for (std::size_t order = 0; order < distinct_.size(); ++order) {
-      if (order == name || order == value || 3 * distinct_[order] > 2 * rows_ + 1) continue;
-      if (2 * pairs(order, name) < rows_) continue;
-      if (!best || distinct_[order] > distinct_[*best]) best = order;
-    }
-    return best;
-  }
-
-  /// Without help from the header: nearly every order has most names once, and a value tells its
-  /// name. The shares leave room for lists and gaps, and for values such as "yes" that names share.
-  [[nodiscard]] bool has_shape(std::size_t order, std::size_t name, std::size_t value) const {
-    // Fewer orders could take this shape by chance.
-    constexpr std::size_t least_orders = 20;
-    const std::size_t orders = distinct_[order];
-    const std::size_t names = distinct_[name];
-    const std::size_t values = distinct_[value];
-    const std::size_t filled = pairs(order, name);
-    const bool is_grid = 10 * filled >= 8 * rows_ && 10 * filled >= 7 * orders * names;
-    return orders >= least_orders && names >= 2 && is_grid && values > names &&
-           2 * values < rows_ && 10 * pairs(name, value) <= 6 * names * values &&
-           pairs(name, value) <= values + 2 * names;
-  }
-
-  [[nodiscard]] bool is_once_each(std::size_t order, std::size_t name) const {
-    return 100 * pairs(order, name) >= 98 * rows_;
-  }
-
- private:
-  [[nodiscard]] std::size_t pairs(std::size_t left, std::size_t right) const {
-    const auto [entry, is_new] = pairs_.try_emplace(std::minmax(left, right));
-    if (is_new) entry->second = distinct_pairs(table_.columns[left], table_.columns[right]);
-    return entry->second;
-  }
-
-  const RawTable& table_;
-  std::size_t rows_;
-  std::vector<std::size_t> distinct_;
-  mutable std::map<std::pair<std::size_t, std::size_t>, std::size_t> pairs_;
-};
-
-/// The columns for --long, or none.
-std::vector<std::size_t> find_long_form(const RawTable& table,
-                                        const std::vector<bool>& is_settled) {
-  constexpr std::string_view name_words =
-      " attribute attr name feature features option characteristic key field property variable "
-      "parameter merkmal attribut ";
-  // A search by shape costs the cube of the columns, and long form has few.
-  const bool is_narrow = table.columns.size() <= 7;
-  std::optional<LongFormSigns> signs;
-  std::vector<std::size_t> selections;
-  for (std::size_t name = 0; name < table.columns.size(); ++name) {
-    const bool says_name = has_word(table.columns[name].name, name_words);
-    for (std::size_t value = 0; value < table.columns.size() && (says_name || is_narrow); ++value) {
-      const bool says_both =
-          says_name && has_word(table.columns[value].name, " value val choice wert valeur valor ");
-      if (is_settled[name] || !(says_both || is_narrow)) continue;
-      if (!signs) signs.emplace(table);
-      const std::optional<std::size_t> order = signs->find_order(name, value);
-      if (!order) continue;
-      if (value != name && (says_both || signs->has_shape(*order, name, value)))
-        return {*order, name, value};
-      const bool says_order =
-          has_word(table.columns[*order].name, " order id configuration config quote auftrag ");
-      if (value == name && says_name && says_order && signs->is_once_each(*order, name))
-        selections = {*order, name};
-    }
-  }
-  return selections;
+/// Makes one column of the two in "order+line", for orders with a product on each of their lines.
+void join_order_columns(RawTable& table, const std::string& name) {
+  const std::size_t plus = name.find('+');
+  if (plus == std::string::npos || NameIndex(table.header()).find(name)) return;
+  RawColumn& order = table.column(name.substr(0, plus));
+  const RawColumn& line = table.column(name.substr(plus + 1));
+  RawColumn joined(name);
+  joined.is_needed = true;
+  for (std::size_t row = 0; row < table.rows(); ++row)
+    joined.push_back(joined.code_of(order.text_at(row) + "+" + line.text_at(row)));
+  order = std::move(joined);
+  table.columns.erase(table.columns.begin() + (&line - table.columns.data()));
+  table.count_uses();
 }
 
 /// Each order's rows, with the orders as they first appear.
@@ -169,11 +89,8 @@ class Pivot {
 
  private:
   static RawColumn copy_without_cells(const RawColumn& column) {
-    RawColumn copy(column.name);
-    copy.kind = column.kind;
-    copy.type = column.type;
-    copy.texts = column.texts;
-    copy.is_truncated = column.is_truncated;
+    RawColumn copy = column;
+    copy.keep_rows(std::vector<bool>(column.size()));
     return copy;
   }
 
@@ -233,16 +150,17 @@ class Pivot {
       if (code >= RawColumn::first_text) items.push_back(value_.texts[code]);
     }
     if (items.size() > 1) column.kind = ColumnKind::lists;
-    column.push_back(items.empty()
-                         ? *codes.rbegin()
-                         : column.code_of(join(items, "; "),
-                                          items.size() == 1 && value_.is_typed(*codes.rbegin())));
+    // A lone value may be a whole list, unless each row is one item.
+    const std::string text = &value_ == &name_ ? join_list(items) : join(items, "; ");
+    const bool is_number = items.size() == 1 && value_.is_typed(*codes.rbegin());
+    column.push_back(items.empty() ? *codes.rbegin() : column.code_of(text, is_number));
   }
 
   std::vector<RawColumn> attribute_columns() {
     std::vector<std::size_t> column_of;
     std::vector<RawColumn> columns = name_columns(column_of);
     std::vector<std::set<std::size_t>> preceding(columns.size());
+    std::size_t done = 0;
     for (const std::vector<std::size_t>& rows : orders_) {
       std::map<std::size_t, std::set<Code>> cells;
       std::optional<std::size_t> previous;
@@ -256,11 +174,13 @@ class Pivot {
         cells[column].insert(value_[row]);
         previous = column;
       }
-      for (const auto& [column, codes] : cells) add_cell(columns[column], codes);
-      for (std::size_t column = 0; column < columns.size(); ++column) {
-        if (!cells.contains(column)) columns[column].push_back(RawColumn::empty);
+      for (const auto& [column, codes] : cells) {
+        columns[column].pad(done, RawColumn::empty);
+        add_cell(columns[column], codes);
       }
+      ++done;
     }
+    for (RawColumn& column : columns) column.pad(done, RawColumn::empty);
     return sort_topologically(std::move(columns), std::move(preceding));
   }
 
@@ -292,25 +212,12 @@ class Pivot {
 
 }  // namespace
 
-void refuse_long_form(const RawTable& table, const HistoryOptions& options) {
-  std::vector<std::string> settled = options.keep;
-  for (const Attribute& attribute : options.declared.attributes) settled.push_back(attribute.name);
-  const NameIndex index(settled);
-  std::vector<bool> is_settled;
-  is_settled.reserve(table.columns.size());
-  for (const RawColumn& column : table.columns)
-    is_settled.push_back(index.find(column.name).has_value());
-  std::vector<std::string> names;
-  for (const std::size_t column : find_long_form(table, is_settled))
-    names.push_back(table.columns[column].name);
-  if (names.empty()) return;
-  fail(
-      "the table seems to have several rows for each order; read it so with --long {}, or as it is "
-      "with --keep {}",
-      quote(join(names, ",")), quote(names[1]));
-}
-
-void widen(RawTable& table, const HistoryOptions& options) {
+void find_orders(RawTable& table, const HistoryOptions& options) {
+  const bool is_long = !options.long_form.empty();
+  const bool selects_first = !is_long || has_columns(table.header(), columns_of_rule(options.rows));
+  if (selects_first) select_rows(table, options);
+  if (!is_long) return;
+  join_order_columns(table, options.long_form[0]);
   std::set<std::size_t> named;
   for (const std::string& name : options.long_form)
     named.insert(require_column(table.header(), name));
@@ -318,6 +225,7 @@ void widen(RawTable& table, const HistoryOptions& options) {
     fail("--long takes the columns ORDER,NAME,VALUE, or ORDER,NAME for selected features");
   }
   Pivot(table, options).run();
+  if (!selects_first) select_rows(table, options);
 }
 
 }  // namespace conet::reading

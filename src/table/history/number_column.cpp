@@ -4,14 +4,13 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <numeric>
 #include <set>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "table/cells/numbers.hpp"
 #include "table/cells/words.hpp"
 #include "table/history/column_kinds.hpp"
-#include "table/history/people.hpp"
 
 namespace conet::reading {
 namespace {
@@ -22,26 +21,6 @@ std::vector<Code> number_codes(const RawColumn& column) {
     return column.texts[code] == none_text || says_missing(column.texts[code]);
   });
   return codes;
-}
-
-/// By code.
-std::vector<double> read_numbers(const RawTable& table, RawColumn& column,
-                                 std::string_view decimal) {
-  NumberColumn notation(decimal);
-  std::vector<NumberReadings> readings(column.texts.size());
-  const std::vector<Code> codes = number_codes(column);
-  for (const Code code : codes) notation.see(readings[code] = column.number(code));
-  std::vector<double> numbers(readings.size());
-  for (const Code code : codes) {
-    table.at_cell(column, code, [&](const std::string& cell) {
-      if (!readings[code].is_number())
-        fail("{} is no number; if it was not recorded, name it with --unknown", cell);
-      numbers[code] = notation.value_of(readings[code], cell);
-      notation.check_unit(readings[code], cell);
-    });
-  }
-  if (!notation.unit().empty()) column.unit = notation.unit();
-  return numbers;
 }
 
 /// The rising `numbers`, rounded down to the finest round step that leaves at most `most` of them.
@@ -72,6 +51,8 @@ struct NumberSigns {
   std::size_t others = 0;
   double least = HUGE_VAL;
   double most = -HUGE_VAL;
+  /// What divides all differences between the numbers.
+  std::int64_t step = 0;
   bool has_fraction = false;
   bool has_leading_zero = false;
   std::set<std::string> units;
@@ -87,6 +68,7 @@ NumberSigns number_signs(const RawColumn& column) {
     if (signs.others > signs.numbers + 10) break;
     if (!reading.is_number()) continue;
     const double number = reading.with_point.value_or(reading.with_comma.value_or(0));
+    if (signs.numbers > 1) signs.step = std::gcd(signs.step, std::llround(number - signs.least));
     signs.least = std::min(signs.least, number);
     signs.most = std::max(signs.most, number);
     signs.has_fraction = signs.has_fraction || number != std::floor(number);
@@ -108,8 +90,13 @@ Verdict looks_like_measurements(const RawColumn& column) {
   const NumberSigns signs = number_signs(column);
   if (signs.numbers < several || 4 * signs.others > signs.numbers || signs.has_leading_zero)
     return Verdict::no;
+  const auto is_unit = [](const std::string& unit) {
+    return is_measure(unit) || is_currency(unit) || unit == "%";
+  };
   const bool says_measurement = names_measurement(column.name) && !names_code(column.name);
-  if (!says_measurement && (names_code(column.name) || signs.units.size() > 1)) return Verdict::no;
+  if (!says_measurement && (names_code(column.name) || signs.units.size() > 1 ||
+                            !std::ranges::all_of(signs.units, is_unit)))
+    return Verdict::no;
   if (!says_measurement && !signs.has_fraction && signs.units.empty()) {
     // Codes count from about 0. Order and customer numbers are nearly all distinct, or long, or
     // fill their range.
@@ -122,9 +109,31 @@ Verdict looks_like_measurements(const RawColumn& column) {
     // A long history shows the first codes too.
     const bool starts_late = signs.least > 3 && column.filled() > 20 * signs.numbers;
     if (are_codes) return starts_late ? Verdict::perhaps : Verdict::no;
-    if (names_option(column.name)) return Verdict::perhaps;
+    // The codes of a colour chart are all equally long, and lie scattered or are few.
+    const bool is_scale =
+        range < 8 * static_cast<double>(signs.step * static_cast<std::int64_t>(signs.numbers)) &&
+        (signs.step > 1 || signs.numbers > 2 * many);
+    const bool has_one_length = number_text(signs.least).size() == number_text(signs.most).size();
+    if (names_option(column.name) || (has_one_length && !is_scale)) return Verdict::perhaps;
   }
   return signs.others == 0 && signs.units.size() <= 1 ? Verdict::yes : Verdict::perhaps;
+}
+
+Numbers read_numbers(const RawTable& table, const RawColumn& column, std::string_view decimal) {
+  NumberColumn notation(decimal);
+  std::vector<NumberReadings> readings(column.texts.size());
+  const std::vector<Code> codes = number_codes(column);
+  for (const Code code : codes) notation.see(readings[code] = column.number(code));
+  std::vector<double> numbers(readings.size(), NAN);
+  for (const Code code : codes) {
+    table.at_cell(column, code, [&](const std::string& cell) {
+      if (!readings[code].is_number())
+        fail("{} is no number; if it was not recorded, name it with --unknown", cell);
+      numbers[code] = notation.value_of(readings[code], cell);
+      notation.check_unit(readings[code], cell);
+    });
+  }
+  return {std::move(numbers), notation.unit().empty() ? column.unit : notation.unit()};
 }
 
 Encoded encode_numbers(const RawTable& table, RawColumn& column, std::string_view decimal,
@@ -134,7 +143,7 @@ Encoded encode_numbers(const RawTable& table, RawColumn& column, std::string_vie
   // numbers.
   const std::size_t most_exact = is_declared ? 2'048 : 1'024;
   const std::size_t most_rounded = is_declared ? 2'048 : 256;
-  const std::vector<double> numbers = read_numbers(table, column, decimal);
+  const auto [numbers, unit] = read_numbers(table, column, decimal);
   const std::vector<Code> codes = number_codes(column);
   if (codes.empty()) fail("column {} has no numbers", quote(column.name));
   std::set<double> distinct;
@@ -144,7 +153,7 @@ Encoded encode_numbers(const RawTable& table, RawColumn& column, std::string_vie
                   distinct.size() <= most_exact ? most_exact : most_rounded, is_declared);
 
   assert(std::ranges::is_sorted(kept) && kept.front() == *distinct.begin());
-  Attribute attribute{.name = column.name, .kind = AttributeKind::number, .unit = column.unit};
+  Attribute attribute{.name = column.name, .kind = AttributeKind::number, .unit = unit};
   // Numbers that differ only beyond 15 digits are one value.
   std::vector<ValueId> value_of_kept;
   for (const double number : kept) {

@@ -11,7 +11,6 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "table/cells/dates.hpp"
-#include "table/cells/numbers.hpp"
 #include "table/cells/words.hpp"
 #include "table/fields.hpp"
 
@@ -96,6 +95,17 @@ std::vector<std::string> RawColumn::used_texts() const {
   std::vector<std::string> used;
   for (const Code code : used_codes()) used.push_back(texts[code]);
   return used;
+}
+
+Tally RawColumn::tally() const {
+  Tally values;
+  for (const Code code : used_codes()) values.emplace_back(texts[code], uses[code]);
+  return values;
+}
+
+std::string RawColumn::name_now(const std::string& text) const {
+  const auto found = new_names.empty() ? new_names.end() : new_names.find(spelling_key(text));
+  return found == new_names.end() ? text : found->second;
 }
 
 std::uint64_t RawColumn::filled() const {

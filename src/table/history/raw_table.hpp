@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,15 @@
 namespace conet::reading {
 
 using Code = std::uint32_t;
+/// Texts, each with the number of rows that have it.
+using Tally = std::vector<std::pair<std::string, std::uint64_t>>;
+
+/// Whether a column with so many distinct values among its filled cells names orders or people.
+/// Customers come back, so a long column of their names is less than all distinct.
+inline bool is_identifier(std::uint64_t distinct, std::uint64_t filled) {
+  return (filled >= 10 && 10 * distinct >= 9 * filled) ||
+         (distinct >= 100 && 10 * distinct >= 6 * filled);
+}
 
 template <typename Item>
 void keep_items(std::vector<Item>& items, const std::vector<bool>& is_kept) {
@@ -53,6 +63,9 @@ class RawColumn {
     low_.push_back(static_cast<std::uint8_t>(code));
     if (code > 0xFF || !middle_.empty()) push_upper(code);
   }
+  void pad(std::size_t rows, Code code) {
+    while (size() < rows) push_back(code);
+  }
   [[nodiscard]] Code operator[](std::size_t row) const {
     if (middle_.empty()) return low_[row];
     return (high_.empty() ? 0 : Code{high_[row]} << 16) | Code{middle_[row]} << 8 | low_[row];
@@ -69,6 +82,9 @@ class RawColumn {
   /// The codes from first_text on that some row has, after count_uses().
   [[nodiscard]] std::vector<Code> used_codes() const;
   [[nodiscard]] std::vector<std::string> used_texts() const;
+  [[nodiscard]] Tally tally() const;
+  /// The new name of a value or an item that was renamed, and else its own.
+  [[nodiscard]] std::string name_now(const std::string& text) const;
   /// How many cells have one of those.
   [[nodiscard]] std::uint64_t filled() const;
   /// Each row's values[code]. The column has no cells afterwards.
@@ -79,6 +95,8 @@ class RawColumn {
   std::string type;
   /// From a row of units below the header.
   std::string unit;
+  /// By the spelling_key() of an earlier name.
+  std::map<std::string, std::string> new_names;
   /// By code: cleaned.
   std::vector<std::string> texts{"", ""};
   /// By code: how many rows have it.

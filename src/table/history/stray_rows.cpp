@@ -4,9 +4,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "base/limits.hpp"
 #include "base/text.hpp"
-#include "table/cells/numbers.hpp"
 #include "table/cells/words.hpp"
 #include "table/history/rows.hpp"
 
@@ -69,10 +67,9 @@ void leave_out_headings(RawTable& table) {
   constexpr std::size_t orders_per_heading = 4;
   std::vector<std::size_t> rows = rows_empty_from(table, 1);
   const RawColumn& first = table.columns[0];
-  std::vector<std::uint64_t> lone_uses(first.texts.size());
-  for (const std::size_t row : rows) lone_uses[first[row]] += table.repeats_of(row);
+  // What comes again within a file is a model without options.
   std::erase_if(rows, [&](std::size_t row) {
-    return first[row] < RawColumn::first_text || lone_uses[first[row]] < first.uses[first[row]];
+    return first[row] < RawColumn::first_text || first.uses[first[row]] > table.parts.size();
   });
   const std::uint64_t count = repeats_in(table, rows);
   const auto is_required = [&](const RawColumn& column) {
@@ -109,7 +106,9 @@ void leave_out_units(RawTable& table) {
   std::vector<std::size_t> rows;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const bool is_first = row == 0 || table.origins[row].part != table.origins[row - 1].part;
-    if (is_first && holds_units(table, row)) rows.push_back(row);
+    if (!is_first || !holds_units(table, row)) continue;
+    rows.push_back(row);
+    for (RawColumn& column : table.columns) column.unit = join(words_of(column.text_at(row)), "/");
   }
   table.leave_out(rows, "row", " of units");
 }
@@ -145,35 +144,6 @@ void refuse_missing_header(const RawTable& table) {
         "the header looks like an order, since its names come again as values; put a row of column "
         "names above it, or confirm it with --header-line");
   }
-}
-
-std::vector<std::int64_t> read_quantities(const RawTable& table, const RawColumn& column) {
-  std::vector<std::int64_t> by_code(column.texts.size());
-  double total = 0;
-  for (Code code = 0; code < by_code.size(); ++code) {
-    if (column.uses[code] == 0) continue;
-    std::string text = column.texts[code];
-    if (text.starts_with("−")) text.replace(0, std::string_view("−").size(), "-");
-    // 1.000 is one in some countries and a thousand in others.
-    const std::size_t mark = text.find_first_of(".,");
-    const bool is_whole =
-        mark == std::string::npos ||
-        (text.find_first_not_of('0', mark + 1) == std::string::npos && text.size() - mark != 4);
-    const std::optional<double> number = parse_number(std::string_view(text).substr(0, mark));
-    if (!is_whole || !number) {
-      fail("{}: the quantity {} is not a whole number without thousands separators",
-           table.place_of(column, code), quote(text));
-    }
-    total += std::max(*number, 0.0) * static_cast<double>(column.uses[code]);
-    if (total > static_cast<double>(limits::orders)) {
-      fail("{}: the quantities add up to more than the limit of {}", table.place_of(column, code),
-           with_commas(limits::orders));
-    }
-    by_code[code] = static_cast<std::int64_t>(std::max(*number, -1.0));
-  }
-  std::vector<std::int64_t> quantities(table.rows());
-  for (std::size_t row = 0; row < table.rows(); ++row) quantities[row] = by_code[column[row]];
-  return quantities;
 }
 
 }  // namespace conet::reading

@@ -1,125 +1,50 @@
-// A quantity of 40 is either one fleet order, which is one decision, or 40 orders for one product
-// in a history that was merged into distinct rows. A merged history shows itself in three ways:
-//   no row comes twice, although rows that were drawn at random would;
-//   popular products have the high counts, and they lie among many similar ones;
-//   counts of 2, 3 and 4 come before counts of 40.
-#include "table/history/weights.hpp"
-
+// How many independent decisions each row of a history stands for.
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
 #include <cmath>
 #include <unordered_map>
 
-#include "base/parallel.hpp"
+#include "base/fail.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
+#include "table/history/rows.hpp"
 
 namespace conet::reading {
-namespace {
 
-/// Within one input, since each month's file may have been merged by itself.
+std::vector<std::int64_t> read_quantities(const RawTable& table, const RawColumn& column,
+                                          std::string_view decimal) {
+  NumberColumn notation(decimal);
+  for (const Code code : column.used_codes()) notation.see(column.number(code));
+  std::vector<std::int64_t> by_code(column.texts.size());
+  double total = 0;
+  for (Code code = 0; code < by_code.size(); ++code) {
+    if (column.uses[code] == 0) continue;
+    table.at_cell(column, code, [&](const std::string& cell) {
+      const double number = notation.value_of(column.number(code), cell);
+      if (number != std::floor(number) || !column.number(code).unit.empty())
+        fail("{} is no whole number, as a quantity must be", cell);
+      total += std::max(number, 0.0) * static_cast<double>(column.uses[code]);
+      if (total > static_cast<double>(limits::orders))
+        fail("the quantities add up to more than the limit of {}", with_commas(limits::orders));
+      by_code[code] = static_cast<std::int64_t>(number);
+    });
+  }
+  std::vector<std::int64_t> quantities(table.rows());
+  for (std::size_t row = 0; row < table.rows(); ++row) quantities[row] = by_code[column[row]];
+  return quantities;
+}
+
 bool has_repeated_row(const RawTable& table, std::span<const RawColumn* const> columns) {
   if (std::ranges::any_of(table.repeats, [](std::uint64_t count) { return count > 1; }))
     return true;
-  std::vector<std::pair<std::size_t, std::size_t>> hashes;
-  hashes.reserve(table.rows());
-  for (std::size_t row = 0; row < table.rows(); ++row)
-    hashes.emplace_back(std::size_t{table.origins[row].part}, row);
-  for (const RawColumn* column : columns) {
-    for (auto& [hash, row] : hashes) boost::hash_combine(hash, (*column)[row]);
+  std::vector<std::size_t> hashes(table.rows());
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    hashes[row] = table.origins[row].part;
+    for (const RawColumn* column : columns)
+      boost::hash_combine(hashes[row], (*column)[row] * 0x9E3779B97F4A7C15ULL);
   }
   std::ranges::sort(hashes);
-  return std::ranges::adjacent_find(hashes, [&](const auto& left, const auto& right) {
-           const auto agrees = [&](const RawColumn* column) {
-             return (*column)[left.second] == (*column)[right.second];
-           };
-           return left.first == right.first &&
-                  table.origins[left.second].part == table.origins[right.second].part &&
-                  std::ranges::all_of(columns, agrees);
-         }) != hashes.end();
-}
-
-/// How many pairs of equal rows independent columns would give. Dependent ones give more.
-double expected_repeats(const RawTable& table, std::span<const RawColumn* const> columns) {
-  const auto pairs_among = [](auto count) {
-    return static_cast<double>(count) * (static_cast<double>(count) - 1) / 2;
-  };
-  double expected = pairs_among(table.rows()) / static_cast<double>(table.parts.size());
-  for (const RawColumn* column : columns) {
-    double equal = 0;
-    for (const std::uint64_t uses : column->uses) equal += pairs_among(uses);
-    expected *= equal / std::max(pairs_among(table.rows()), 1.0);
-  }
-  return expected;
-}
-
-std::vector<std::size_t> spread_sample(const std::vector<std::size_t>& rows, std::size_t most) {
-  std::vector<std::size_t> sample;
-  for (std::size_t index = 0; index < rows.size(); index += rows.size() / most + 1)
-    sample.push_back(rows[index]);
-  return sample;
-}
-
-/// By how many standard deviations the rows with a quantity above 1 lie in denser surroundings than
-/// the others: the Mann-Whitney test on a kernel density.
-double popularity_score(const std::vector<std::size_t>& heavy,
-                        const std::vector<std::size_t>& light,
-                        std::span<const RawColumn* const> columns) {
-  // These sizes show a clear case, and take a fraction of a second with hundreds of columns.
-  constexpr std::size_t probes_per_group = 150;
-  constexpr std::size_t compared_rows = 3'000;
-  std::vector<std::size_t> probes = spread_sample(heavy, probes_per_group);
-  const std::size_t heavy_probes = probes.size();
-  std::ranges::copy(spread_sample(light, probes_per_group), std::back_inserter(probes));
-  std::vector<std::size_t> others = heavy;
-  others.insert(others.end(), light.begin(), light.end());
-  others = spread_sample(others, compared_rows);
-  std::vector<double> density(probes.size());
-  parallel_for(probes.size(), [&](std::size_t probe) {
-    for (const std::size_t row : others) {
-      const auto differs = [&](const RawColumn* column) {
-        return (*column)[row] != (*column)[probes[probe]];
-      };
-      if (row != probes[probe])
-        density[probe] += std::exp(-static_cast<double>(std::ranges::count_if(columns, differs)));
-    }
-  });
-  double lead = 0;
-  for (const double left : std::span(density).first(heavy_probes)) {
-    for (const double right : std::span(density).subspan(heavy_probes))
-      lead += left > right ? 0.5 : (left < right ? -0.5 : 0);
-  }
-  const auto pairs = static_cast<double>(heavy_probes * (probes.size() - heavy_probes));
-  return pairs == 0 ? 0 : lead / std::sqrt(pairs * static_cast<double>(probes.size() + 1) / 12);
-}
-
-}  // namespace
-
-QuantityReading judge_quantities(const RawTable& table, std::span<const std::int64_t> quantities,
-                                 std::span<const RawColumn* const> described,
-                                 std::span<const RawColumn* const> options, bool has_identifier) {
-  if (has_repeated_row(table, described)) return {false, "rows repeat"};
-  std::vector<std::size_t> heavy;
-  std::vector<std::size_t> light;
-  for (std::size_t row = 0; row < quantities.size(); ++row)
-    (quantities[row] > 1 ? heavy : light).push_back(row);
-  // Twenty ones with no 2, 3 or 4 beside them are no counts of a merged history.
-  const auto is_small = [&](std::size_t row) { return quantities[row] < 5; };
-  if (light.size() >= 20 && light.size() > 2 * heavy.size() &&
-      std::ranges::none_of(heavy, is_small)) {
-    return {false, "a few large quantities stand among ones"};
-  }
-  // Chance gives no repeat where 5 are expected, or a score of 3, in under one table in a hundred.
-  constexpr double telling_repeats = 5;
-  constexpr double telling_score = 3;
-  constexpr std::string_view distinct = "no row repeats";
-  if (expected_repeats(table, described) >= telling_repeats) return {true, distinct};
-  if (popularity_score(heavy, light, options) >= telling_score)
-    return {true, "no row repeats, and typical products have the high ones"};
-  if (has_identifier) return {false, "each row has a number, a date or a customer"};
-  // Neither test sees much in a short table, or in one with a few twos.
-  if (table.rows() < 100 || heavy.size() > light.size() || std::ranges::all_of(heavy, is_small))
-    return {true, distinct};
-  return {false, "the high ones are not those of typical products"};
+  return std::ranges::adjacent_find(hashes) != hashes.end();
 }
 
 std::size_t weigh_by_customer(const RawColumn& customers, std::vector<double>& weights) {

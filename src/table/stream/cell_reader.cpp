@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "conet/batch.hpp"
 #include "model/choice_reader.hpp"
+#include "table/cells/words.hpp"
 #include "table/fields.hpp"
 
 namespace conet {
@@ -25,6 +26,8 @@ struct CellReader::Rules {
   Rules(const Model& model, const StreamOptions& options)
       : schema(batch_schema(model, options.batch.task)),
         task(options.batch.task),
+        as_history(options.as_history),
+        decimal(options.csv.decimal),
         choices(reader_for(model, options.batch)),
         defaults(choices.read(options.defaults)),
         matching{.visible = model.visible_schema()->size(),
@@ -37,6 +40,8 @@ struct CellReader::Rules {
 
   SchemaPtr schema;
   Task task;
+  bool as_history;
+  std::string decimal;
   ChoiceReader choices;
   Choices defaults;
   MatchOptions matching;
@@ -61,12 +66,17 @@ Choices CellReader::read(const Field& field, std::string_view cell, bool is_type
   const Rules& rules = *rules_;
   if (!rules.unrecorded.empty() && rules.unrecorded.contains(spelling_key(clean_cell(cell))))
     return {};
-  std::string text = is_typed ? std::string(cell) : plain_cell(*rules.schema, field, cell);
-  // What is encoded is a past order, in which an empty cell says that nothing was chosen.
-  if (text.empty() && rules.task == Task::encode) text = none_text;
+  if (reading::is_spreadsheet_error(cell)) return {};
+  const AttributeId attribute = field.attributes.front();
+  std::string text = is_typed && field.is_list
+                         ? std::string(cell)
+                         : plain_cell(*rules.schema, field, cell, rules.decimal, is_typed);
+  // In a past order, as in one that is encoded, an empty cell says that nothing was chosen.
+  if (text.empty() &&
+      (rules.task == Task::encode || (rules.as_history && may_be_none(*rules.schema, field))))
+    text = none_text;
   if (text.empty()) return {};
   if (field.is_list) return {rules.choices.read_list(field.name, text)};
-  const AttributeId attribute = field.attributes.front();
   // A code must decode to the very order, so no value may stand for another.
   if (rules.task == Task::encode || rules.task == Task::decode) {
     return {.values = {{attribute, rules.schema->require(attribute, text)}}};

@@ -11,7 +11,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "model/batch_worker.hpp"
-#include "table/column_names.hpp"
+#include "table/fields.hpp"
 #include "table/history/rows.hpp"
 
 namespace conet {
@@ -51,7 +51,8 @@ struct Layout {
     for (const Field& field : fields) {
       if (!field.column) add_output(field);
     }
-    if (options.batch.task == Task::complete) name_totals(model, header);
+    if (options.batch.task == Task::complete)
+      name_totals(quote_columns(model, options.batch), header);
     for (const Attribute& attribute : schema->attributes()) {
       cells.emplace_back();
       for (const std::string& value : attribute.values) {
@@ -69,9 +70,8 @@ struct Layout {
     }
   }
 
-  void name_totals(const Model& model, const std::vector<std::string>& header) {
-    if (model.catalogue() == nullptr) return;
-    for (std::string name : model.catalogue()->quantities()) {
+  void name_totals(const std::vector<std::string>& names, const std::vector<std::string>& header) {
+    for (std::string name : names) {
       // The input's own column of that name passes through.
       while (std::ranges::count(header, name) > 0 || schema->find(name)) name.insert(0, "total ");
       totals.push_back(std::move(name));
@@ -84,7 +84,7 @@ struct Layout {
   bool holds_orders;
   std::vector<Field> fields;
   std::vector<OutputColumn> outputs;
-  /// The names of the columns that follow: the price, and other sums of the options table.
+  /// The names of the columns that follow: the price, other sums, and the rest of the quote.
   std::vector<std::string> totals;
   /// Each value as it is written.
   std::vector<std::vector<std::string>> cells;
@@ -136,15 +136,21 @@ class ChunkWorker {
   std::map<AttributeId, std::string> notes;
   /// Notes on the options that totals leave out.
   std::vector<std::string> unpriced;
+  /// Whether an empty cell was left open where a past order would mean "nothing".
+  bool has_filled_none = false;
 
  private:
   void read_column(const Field& field, Table& rows, std::vector<std::string>& bad_cells) {
     const AttributeId attribute = field.attributes[0];
     const bool is_plain =
         !field.is_list && layout_.schema->attributes()[attribute].kind != AttributeKind::number;
+    const bool may_be_none = conet::may_be_none(*layout_.schema, field);
     for (std::size_t row = 0; row < rows.rows(); ++row) {
       const std::string_view cell = chunk.cell(row, *field.column);
-      if (cell.empty() && !layout_.holds_orders) continue;
+      if (cell.empty() && !layout_.holds_orders && !options_.as_history) {
+        has_filled_none = has_filled_none || may_be_none;
+        continue;
+      }
       if (const auto value =
               is_plain && !cell.empty() ? layout_.schema->find(attribute, cell) : std::nullopt) {
         rows.columns[attribute][row] = *value;
@@ -159,7 +165,8 @@ class ChunkWorker {
   }
 
   void read_cell(const Field& field, std::string_view cell, Table& rows, std::size_t row) {
-    const Choices read = layout_.reader.read(field, cell);
+    const Choices read =
+        layout_.reader.read(field, cell, chunk.is_number(row, field.column.value_or(0)));
     for (const auto [attribute, value] : read.values) rows.columns[attribute][row] = value;
     for (const auto& [choice, number] : read.numbers)
       given_numbers_[{row, choice.attribute}] = number;
@@ -192,8 +199,10 @@ class ChunkWorker {
       text += ',';
     }
     if (rows != nullptr && !layout_.totals.empty()) {
-      for (const Total& total : worker_.totals(rows->row(row), unpriced))
-        text += total.amount.text() + ",";
+      for (const std::string& cell : worker_.quote_cells(rows->row(row), unpriced)) {
+        append_csv_cell(text, cell, options_.formulas);
+        text += ',';
+      }
     } else {
       text.append(layout_.totals.size(), ',');
     }
@@ -254,6 +263,15 @@ std::uint64_t stream_rows(const Model& model, const Queries& queries, Sink& outp
   for (const auto& [context, note] : notes) {
     if (options.csv.on_note) options.csv.on_note(queries.name + ", " + note);
   }
+  const bool is_whole = std::ranges::all_of(
+      layout.fields, [](const Field& field) { return field.column.has_value(); });
+  if (options.csv.on_note && is_whole && !layout.is_code &&
+      std::ranges::any_of(slots, &ChunkWorker::has_filled_none) &&
+      std::ranges::count(model.history().unknown, "") == 0) {
+    options.csv.on_note(queries.name +
+                        " has a column for every option, as past orders do. Its empty "
+                        "cells were filled; --as-history reads them as nothing chosen");
+  }
   std::set<std::string> unpriced;
   for (const ChunkWorker& slot : slots) unpriced.insert(slot.unpriced.begin(), slot.unpriced.end());
   if (options.csv.on_note) std::ranges::for_each(unpriced, options.csv.on_note);
@@ -270,7 +288,9 @@ bool copy_rows(const reading::RawTable& table, std::size_t& row, CsvChunk& chunk
     const std::size_t start = chunk.text.size();
     chunk.first_cells.push_back(static_cast<std::uint32_t>(chunk.starts.size() - 1));
     chunk.lines.push_back(table.origins[row].line);
+    chunk.numbers.emplace_back();
     for (const reading::RawColumn& column : table.columns) {
+      chunk.numbers.back().push_back(column.is_typed(column[row]));
       chunk.text += column.text_at(row);
       chunk.starts.push_back(static_cast<std::uint32_t>(chunk.text.size()));
     }
@@ -289,9 +309,9 @@ std::uint64_t stream_long_form(const Model& model, CsvReader& reader, Sink& outp
                             .long_form = model.history().long_form};
   reading::RawTable table = reading::load_rest(reader, form, monitor);
   reading::leave_out_stray_rows(table, form);
-  reading::widen(table, form);
+  reading::find_orders(table, form);
   reading::expand_features(table, model.history().features, true,
-                           options.batch.task == Task::encode ? "no" : "");
+                           options.batch.task == Task::encode || options.as_history ? "no" : "");
   for (const std::string& note : table.notes) {
     if (options.csv.on_note) options.csv.on_note(note);
   }
@@ -323,9 +343,7 @@ std::uint64_t stream_csv(const Model& model, Source& input, Sink& output,
   with_threads(options.batch.threads, [&] {
     CsvReader reader(input, csv);
     const std::vector<std::string>& long_form = model.history().long_form;
-    const reading::NameIndex header(reader.header());
-    const auto is_column = [&](const std::string& name) { return header.find(name).has_value(); };
-    const bool is_long = !long_form.empty() && std::ranges::all_of(long_form, is_column);
+    const bool is_long = !long_form.empty() && reading::has_columns(reader.header(), long_form);
     const auto read = [&](CsvChunk& chunk, std::size_t most) { return reader.read(chunk, most); };
     rows = is_long ? stream_long_form(model, reader, output, options, monitor)
                    : stream_rows(model, {reader.name(), reader.header(), read}, output, options,
