@@ -1,67 +1,18 @@
 // A compiled catalogue, whose packed parts are unpacked on first use.
 #include "conet/catalogue.hpp"
 
-#include <algorithm>
-#include <cassert>
-#include <map>
 #include <utility>
 
 #include "base/json.hpp"
 #include "base/limits.hpp"
 #include "base/packing.hpp"
 #include "catalogue/catalogue_data.hpp"
+#include "catalogue/circuit_numbers.hpp"
+#include "catalogue/diagram_converter.hpp"
 #include "catalogue/number_reader.hpp"
 
 namespace conet {
 namespace {
-
-/// A node holds when the attribute has a value of one of its edges, and that edge's child holds.
-Formula formula_of(const Diagram& diagram) {
-  FormulaBuilder builder;
-  std::vector<GateId> gates{FormulaBuilder::always};
-  for (const Diagram::Node& node : std::span(diagram.nodes).subspan(1)) {
-    std::vector<GateId> branches;
-    for (const Diagram::Edge& edge : diagram.edges_of(node)) {
-      std::vector<std::uint32_t> values;
-      edge.for_each_value([&](ValueId value) { values.push_back(value); });
-      branches.push_back(builder.all({builder.test(node.attribute, values), gates[edge.child]}));
-    }
-    gates.push_back(builder.any(branches));
-  }
-  return builder.with_roots({gates.back()});
-}
-
-/// An attribute that an edge skips gets a leaf of all its values.
-Circuit circuit_of(const Diagram& diagram, const ValueSet& live) {
-  CircuitBuilder builder;
-  std::vector<bool> is_tested(diagram.order.size() + 1);
-  for (const Diagram::Node& node : diagram.nodes) is_tested[node.level] = true;
-  std::vector<NodeId> free_leaves;
-  std::vector<NodeId> parts;
-  for (const AttributeId attribute : diagram.order) {
-    std::vector<std::uint32_t> values;
-    live.for_each(attribute, [&](ValueId value) { values.push_back(value); });
-    const bool is_free = !is_tested[free_leaves.size()];
-    free_leaves.push_back(is_free ? CircuitBuilder::always : builder.leaf(attribute, values));
-    if (is_free) parts.push_back(builder.leaf(attribute, values));
-  }
-  std::vector<NodeId> nodes{CircuitBuilder::always};
-  for (const Diagram::Node& node : std::span(diagram.nodes).subspan(1)) {
-    std::map<Diagram::NodeId, std::vector<std::uint32_t>> values_by_child;
-    for (const Diagram::Edge& edge : diagram.edges_of(node))
-      edge.for_each_value([&](ValueId value) { values_by_child[edge.child].push_back(value); });
-    std::vector<NodeId> branches;
-    for (const auto& [child, values] : values_by_child) {
-      std::vector<NodeId> branch(free_leaves.begin() + node.level + 1,
-                                 free_leaves.begin() + diagram.nodes[child].level);
-      branch.insert(branch.end(), {builder.leaf(node.attribute, values), nodes[child]});
-      branches.push_back(builder.all(branch));
-    }
-    nodes.push_back(builder.any(branches));
-  }
-  parts.push_back(nodes.back());
-  return builder.finish(builder.all(parts));
-}
 
 std::vector<Citation> unpack_citations(std::string_view packed) {
   const Json list = parse_json(unpack_bytes(packed, limits::document_bytes));
@@ -92,43 +43,25 @@ CatalogueData::CatalogueData(SchemaPtr base_schema, std::vector<Attribute> attri
   visible_schema = schema->size() == base->size() ? schema : make_schema(std::move(attributes));
 }
 
-const Diagram* CatalogueData::diagram(bool with_hidden) const {
-  if (!visible_diagram) return nullptr;
-  if (!with_hidden || schema->size() == base->size()) return &*visible_diagram;
-  if (packed_full_diagram.empty()) return nullptr;
-  const std::scoped_lock lock(unpacking_);
-  if (!full_diagram_) {
-    full_diagram_ = diagram_from_numbers(unpack_numbers(packed_full_diagram, max_packed_numbers),
-                                         schema->size(), live);
-  }
-  return &*full_diagram_;
-}
-
 const Circuit* CatalogueData::circuit(bool with_hidden) const {
-  const Diagram* fitting = diagram(with_hidden);
-  if (fitting == nullptr) return nullptr;
+  if (!is_exact) return nullptr;
+  if (!with_hidden || schema->size() == base->size()) return &visible_circuit;
   const std::scoped_lock lock(unpacking_);
-  std::optional<Circuit>& made = circuits_[with_hidden ? 1 : 0];
-  return made ? &*made : &made.emplace(circuit_of(*fitting, live));
-}
-
-const Circuit& CatalogueData::relaxed_circuit() const {
-  if (const Circuit* exact = circuit(false)) return *exact;
-  const std::scoped_lock lock(unpacking_);
-  if (relaxed_) return *relaxed_;
-  std::vector<AttributeId> order;
-  for (const AttributeId attribute : base->ids()) order.push_back(attribute);
-  return relaxed_.emplace(circuit_of(Diagram(order), live));
+  if (full_circuit_) return full_circuit_->get();
+  std::optional<Circuit> full;
+  if (!packed_full_circuit.empty()) {
+    full = circuit_from_numbers(unpack_numbers(packed_full_circuit, max_packed_numbers),
+                                schema->size(), live);
+  } else if (!packed_full_diagram.empty()) {
+    full = circuit_of(unpack_diagram(packed_full_diagram, schema->size(), live), live,
+                      CatalogueOptions().memory_bytes);
+  }
+  return full_circuit_.emplace(full ? std::make_unique<Circuit>(std::move(*full)) : nullptr).get();
 }
 
 const Formula& CatalogueData::formula() const {
   const std::scoped_lock lock(unpacking_);
   if (formula_) return *formula_;
-  if (packed_formula.empty()) {
-    // A model file with neither is refused, and an empty catalogue is never asked.
-    assert(diagram(true) != nullptr);
-    return formula_.emplace(formula_of(*diagram(true)));
-  }
   return formula_.emplace(
       formula_from_numbers(unpack_numbers(packed_formula, max_packed_numbers), *schema));
 }
@@ -149,7 +82,9 @@ Catalogue::Catalogue(const SchemaPtr& base) {
     data->unmentioned.push_back(attribute);
   }
   data->live = data->domains;
-  data->visible_diagram.emplace(data->unmentioned);
+  data->visible_circuit = joined({}, base->size(), data->live);
+  data->is_exact = true;
+  data->packed_formula = pack_numbers(to_numbers(Formula()));
   data_ = data;
 }
 
@@ -172,7 +107,7 @@ bool Catalogue::is_empty() const {
 }
 
 bool Catalogue::has_diagram() const {
-  return data_->is_empty || data_->visible_diagram.has_value();
+  return data_->is_empty || data_->is_exact;
 }
 
 }  // namespace conet

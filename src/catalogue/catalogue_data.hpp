@@ -2,18 +2,16 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "catalogue/diagram/diagram.hpp"
 #include "catalogue/feature_tree.hpp"
 #include "catalogue/rules/formula.hpp"
 #include "circuit/circuit.hpp"
-#include "conet/catalogue.hpp"
+#include "conet/feasibility.hpp"
 
 namespace conet {
 
@@ -34,16 +32,14 @@ struct CatalogueData {
                                [](ValueId value) { return value != open_value; });
   }
 
-  // Most queries need only the visible diagram, so the rest is unpacked on first use.
+  // Most queries need only the visible circuit, so the rest is unpacked on first use.
 
-  /// Over all attributes, or over the visible ones. Null if it did not fit.
-  [[nodiscard]] const Diagram* diagram(bool with_hidden) const;
-  /// The same as a circuit, whose leaves have only live values.
+  /// Over all attributes, or over the visible ones. Null if it did not fit. Its leaves have only
+  /// live values.
   [[nodiscard]] const Circuit* circuit(bool with_hidden) const;
   /// Over the visible attributes: *circuit(false), or where that is null, the constraints that fit.
   /// It then has more products than can be built. The catalogue must not be empty.
-  [[nodiscard]] const Circuit& relaxed_circuit() const;
-  /// Where none was stored, it is made from the diagram, and has one root.
+  [[nodiscard]] const Circuit& relaxed_circuit() const { return visible_circuit; }
   [[nodiscard]] const Formula& formula() const;
   /// For each of the formula's roots, or empty.
   [[nodiscard]] const std::vector<Citation>& citations() const;
@@ -58,10 +54,10 @@ struct CatalogueData {
   ValueSet live;
   /// Sorted.
   std::vector<AttributeId> unmentioned;
-  /// An empty catalogue has neither diagrams nor a formula.
+  /// An empty catalogue has neither circuits nor a formula.
   bool is_empty = false;
   std::vector<std::string> contradiction;
-  /// In decimal, if they were counted for want of a diagram.
+  /// Over the visible attributes, in decimal, if they were counted.
   std::optional<std::string> products;
 
   /// The trees of the feature models among its files, in their order. DIMACS has none.
@@ -72,19 +68,24 @@ struct CatalogueData {
   std::string packed_files;
   /// What the readers guessed or left out. A model file does not keep them.
   std::vector<std::string> notes;
+  /// Nor does it keep these.
+  std::vector<CatalogueReport::FailedExpectation> failed_expectations;
 
-  std::optional<Diagram> visible_diagram;
-  /// Empty if nothing is hidden, or if the diagram did not fit.
+  Circuit visible_circuit;
+  /// Whether that has all the constraints.
+  bool is_exact = false;
+  /// Empty if nothing is hidden, or if it did not fit.
+  std::string packed_full_circuit;
+  /// What a section of version 2 has instead. Converting it takes longer than most questions do.
   std::string packed_full_diagram;
-  // Version 1 has no citations, and a formula only where a diagram is missing.
   std::string packed_formula;
+  /// Empty if it comes from a section of version 1.
   std::string packed_citations;
 
  private:
   mutable std::recursive_mutex unpacking_;
-  mutable std::optional<Diagram> full_diagram_;
-  mutable std::array<std::optional<Circuit>, 2> circuits_;
-  mutable std::optional<Circuit> relaxed_;
+  /// Once it has been unpacked, null if it did not fit.
+  mutable std::optional<std::unique_ptr<Circuit>> full_circuit_;
   mutable std::optional<Formula> formula_;
   mutable std::optional<std::vector<Citation>> citations_;
 };

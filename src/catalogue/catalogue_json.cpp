@@ -9,6 +9,8 @@
 #include "base/packing.hpp"
 #include "base/text.hpp"
 #include "catalogue/catalogue_data.hpp"
+#include "catalogue/circuit_numbers.hpp"
+#include "catalogue/diagram_converter.hpp"
 #include "catalogue/number_reader.hpp"
 #include "catalogue/options/options_table.hpp"
 #include "net/co/net_json.hpp"
@@ -16,7 +18,7 @@
 namespace conet {
 namespace {
 
-constexpr std::uint64_t section_version = 2;
+constexpr std::uint64_t section_version = 3;
 
 /// The packed parts hold ids, so an edit to the names would silently change their meaning.
 std::uint64_t names_checksum(const CatalogueData& data) {
@@ -131,27 +133,59 @@ void read_sources(const Json& section, CatalogueData& data) {
     data.options = std::make_shared<OptionsTable>(read_options(*options, *data.schema));
 }
 
-void read_packed_parts(const Json& section, CatalogueData& data) {
-  const auto packed = [&](std::string_view key) {
-    const Json* part = find_member(section, key);
-    return part == nullptr ? std::string() : as_string(*part, key);
-  };
-  if (const std::string diagram = packed("diagram"); !diagram.empty()) {
-    data.visible_diagram = diagram_from_numbers(unpack_numbers(diagram, max_packed_numbers),
-                                                data.base->size(), data.live);
+std::string text_at(const Json& section, std::string_view key) {
+  const Json* part = find_member(section, key);
+  return part == nullptr ? std::string() : as_string(*part, key);
+}
+
+/// Versions 1 and 2 have ordered diagrams, and version 1 has a formula only where one is missing.
+void migrate_diagrams(const Json& section, CatalogueData& data) {
+  const std::string visible = text_at(section, "diagram");
+  if (visible.empty()) return;
+  const OrderedDiagram diagram = unpack_diagram(visible, data.base->size(), data.live);
+  data.packed_full_diagram = text_at(section, "full_diagram");
+  if (data.packed_formula.empty()) {
+    const std::size_t attributes = data.schema->size();
+    data.packed_formula = pack_numbers(to_numbers(
+        attributes == data.base->size()
+            ? formula_of(diagram)
+            : formula_of(unpack_diagram(data.packed_full_diagram, attributes, data.live))));
   }
-  data.packed_full_diagram = packed("full_diagram");
-  data.packed_formula = packed("constraints");
-  data.packed_citations = packed("rules");
-  if (const std::string products = packed("products"); !products.empty()) {
+  if (auto circuit = circuit_of(diagram, data.live, CatalogueOptions().memory_bytes)) {
+    data.visible_circuit = std::move(*circuit);
+    data.is_exact = true;
+    data.products = count_products(data.visible_circuit);
+  }
+}
+
+void read_packed_parts(const Json& section, std::uint64_t version, CatalogueData& data) {
+  data.packed_formula = text_at(section, "constraints");
+  data.packed_citations = text_at(section, "rules");
+  if (const std::string products = text_at(section, "products"); !products.empty()) {
     require_intact(products.find_first_not_of("0123456789") == std::string::npos);
     data.products = products;
   }
-  if (!data.visible_diagram) {
-    require_intact(!data.packed_formula.empty());
-    static_cast<void>(data.formula());
-  } else if (data.schema->size() > data.base->size()) {
-    require_intact(!data.packed_formula.empty() || !data.packed_full_diagram.empty());
+  if (version < section_version) {
+    data.visible_circuit = joined({}, data.base->size(), data.live);
+    migrate_diagrams(section, data);
+  } else {
+    data.is_exact = section.contains("circuit");
+    const std::string packed = text_at(section, data.is_exact ? "circuit" : "relaxed_circuit");
+    data.visible_circuit = circuit_from_numbers(unpack_numbers(packed, max_packed_numbers),
+                                                data.base->size(), data.live);
+    data.packed_full_circuit = text_at(section, "full_circuit");
+  }
+  require_intact(!data.packed_formula.empty());
+  if (!data.is_exact) static_cast<void>(data.formula());
+}
+
+void write_circuits(const CatalogueData& data, Json& section) {
+  section[data.is_exact ? "circuit" : "relaxed_circuit"] =
+      pack_numbers(to_numbers(data.visible_circuit));
+  if (!data.packed_full_circuit.empty()) {
+    section["full_circuit"] = data.packed_full_circuit;
+  } else if (data.schema->size() > data.base->size() && data.circuit(true) != nullptr) {
+    section["full_circuit"] = pack_numbers(to_numbers(*data.circuit(true)));
   }
 }
 
@@ -185,8 +219,7 @@ Json catalogue_json(const Catalogue& catalogue) {
   });
   section["free_attributes"] = names_json(data.unmentioned, schema);
   section["names_checksum"] = names_checksum(data);
-  if (data.visible_diagram) section["diagram"] = pack_numbers(to_numbers(*data.visible_diagram));
-  if (!data.packed_full_diagram.empty()) section["full_diagram"] = data.packed_full_diagram;
+  if (!data.is_empty) write_circuits(data, section);
   if (!data.packed_formula.empty()) section["constraints"] = data.packed_formula;
   if (!data.packed_citations.empty()) section["rules"] = data.packed_citations;
   if (!data.packed_files.empty()) section["files"] = data.packed_files;
@@ -208,7 +241,7 @@ Catalogue read_catalogue(const Json& section, const SchemaPtr& base) {
       fail("attributes or values have changed since the catalogue was compiled");
     }
     read_sources(section, *data);
-    if (!data->is_empty) read_packed_parts(section, *data);
+    if (!data->is_empty) read_packed_parts(section, version, *data);
     return CatalogueData::wrap(data);
   } catch (const Error& error) {
     fail("{}; remove the \"catalogue\" section, and attach the catalogue again", error.what());

@@ -1,7 +1,7 @@
 // Routes each question to the one reasoner that can answer it most cheaply:
 //
-//   no wishes, and a diagram that fits    DiagramReasoner
-//   wishes, with a diagram or a budget    WishSolver
+//   no wishes, and a circuit that fits    CircuitReasoner
+//   wishes, with a circuit or a budget    WishSolver
 //   anything else                         SatReasoner
 //
 // Invariant: a reasoner is asked only about live values, on rows of the width that it covers.
@@ -14,12 +14,12 @@
 #include <utility>
 
 #include "catalogue/catalogue_data.hpp"
-#include "catalogue/diagram/diagram_reasoner.hpp"
-#include "catalogue/diagram/diagram_repairs.hpp"
+#include "catalogue/circuit_reasoner.hpp"
 #include "catalogue/minimal_conflict.hpp"
 #include "catalogue/solver/core_finder.hpp"
 #include "catalogue/solver/sat_reasoner.hpp"
 #include "catalogue/wishes/wish_solver.hpp"
+#include "circuit/thresholds.hpp"
 
 namespace conet {
 
@@ -35,8 +35,10 @@ struct Feasibility::State {
         hint(padded),
         is_mentioned(padded.size(), true) {
     for (const AttributeId attribute : data.unmentioned) is_mentioned[attribute] = false;
-    for (const Attribute& attribute : data.schema->attributes())
-      domain_sizes.push_back(attribute.values.size());
+    for (const AttributeId attribute : data.schema->ids()) {
+      domain_sizes.push_back(data.schema->domain_size(attribute));
+      if (is_mentioned[attribute] && data.live.count(attribute) > 2) is_boolean = false;
+    }
   }
 
   /// What depends on the wishes, made on first use. That for no wishes outlives any question's.
@@ -65,9 +67,19 @@ struct Feasibility::State {
     return *made;
   }
 
-  /// Null if it did not fit, or if there are wishes, which it does not know.
-  [[nodiscard]] const Diagram* diagram(bool with_hidden) const {
-    return wished.wishes ? nullptr : data.diagram(with_hidden);
+  /// Null if the solver answers: the circuit did not fit, or would be slower, or there are wishes.
+  [[nodiscard]] const Circuit* circuit(bool with_hidden) const {
+    const Circuit* fitting = wished.wishes ? nullptr : data.circuit(with_hidden);
+    if (fitting == nullptr) return nullptr;
+    // A feature model's clauses are easy, but its circuit can be far larger than they are. With
+    // more values, a few rules can state a puzzle that only the circuit solves in time.
+    constexpr double operands_of_a_quick_walk = 50'000;
+    const double operands =
+        static_cast<double>(fitting->links()) / thresholds().links_per_solver_operand -
+        operands_of_a_quick_walk;
+    const bool is_slower = operands > 0 && is_boolean &&
+                           operands > static_cast<double>(data.formula().operands.size());
+    return is_slower ? nullptr : fitting;
   }
 
   /// A reasoner, and the choices as wide as it needs them.
@@ -77,12 +89,12 @@ struct Feasibility::State {
   };
 
   Reasoner& reasoner(bool with_hidden) {
-    if (wished.wishes && (data.visible_diagram || wished.wishes->compares_sums()))
-      return *wished.wishes;
-    const Diagram* fitting = diagram(with_hidden);
+    if (wished.wishes && (data.is_exact || wished.wishes->compares_sums())) return *wished.wishes;
+    const Circuit* fitting = circuit(with_hidden);
     if (fitting == nullptr) return solver();
-    auto& made = fitting->order.size() == visible ? visible_reasoner : full_reasoner;
-    return made ? *made : made.emplace(*fitting, data.live);
+    const std::size_t width = with_hidden ? padded.size() : visible;
+    auto& made = width == visible ? visible_reasoner : full_reasoner;
+    return made ? *made : made.emplace(*fitting, width, *data.schema);
   }
 
   /// The hidden attributes are left out unless one is chosen or asked about.
@@ -162,17 +174,20 @@ struct Feasibility::State {
   std::vector<Positions> smallest_repairs(std::span<const Choice> droppable,
                                           std::span<const Choice> kept, std::size_t limit) {
     if (wished.wishes) return wished.wishes->smallest_repairs(droppable, kept, limit);
-    const Diagram* fitting = diagram(data.has_hidden(trial));
-    return fitting != nullptr ? conet::smallest_repairs(*fitting, droppable, kept, limit)
-                              : solver().smallest_repairs(droppable, kept, limit);
+    const Circuit* fitting = circuit(data.has_hidden(trial));
+    return fitting != nullptr
+               ? conet::smallest_repairs(*fitting, *data.schema, droppable, kept, limit)
+               : solver().smallest_repairs(droppable, kept, limit);
   }
 
   Catalogue catalogue;
   const CatalogueData& data;
   Monitor monitor;
   std::size_t visible;
-  std::optional<DiagramReasoner> visible_reasoner;
-  std::optional<DiagramReasoner> full_reasoner;
+  /// Whether no rule is about an attribute with more than two values.
+  bool is_boolean = true;
+  std::optional<CircuitReasoner> visible_reasoner;
+  std::optional<CircuitReasoner> full_reasoner;
   Engines plain;
   Engines wished;
   ValueSet valid;
@@ -354,7 +369,7 @@ RowView Feasibility::chosen() const {
 }
 
 bool Feasibility::fill(RowSpan row) {
-  if (!start(row)) return false;
+  if (!start(row, Row(row.size(), ValueId{}))) return false;
   for (const AttributeId attribute : IdRange<AttributeId>(row.size())) {
     if (row[attribute] != open_value) continue;
     for (const ValueId value : state_->data.schema->value_ids(attribute)) {

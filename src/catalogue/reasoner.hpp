@@ -1,4 +1,4 @@
-// The questions that a diagram, the SAT solver and the wishes' solver each answer in their own way.
+// The questions that a circuit, the SAT solver and the wishes' solver each answer in their own way.
 #pragma once
 
 #include <algorithm>

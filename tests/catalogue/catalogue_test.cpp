@@ -33,6 +33,7 @@ TEST(CatalogueReport, SaysWhereHistoryAndCatalogueDisagree) {
     "dead_values": {"line": ["race"]},
     "dead_value_rules": [{"attribute": "line", "value": "race",
                           "rules": [{"file": "file1", "line": 5, "text": "line != race"}]}],
+    "dead_within": [{"where": "frame = titanium", "values": {"line": ["cargo"]}}],
     "history_only_values": {"frame": ["carbon"]},
     "catalogue_only_values": {"frame": ["titanium"]}, "hidden_attributes": ["plant"],
     "free_attributes": ["rack"], "warnings": [], "notes": []})"));
@@ -181,26 +182,32 @@ bool is_refused(const Json& section) {
   }
 }
 
-TEST(CatalogueSection, DamagedNumbersAreRefusedOrHarmless) {
-  for (const std::string key : {"diagram", "full_diagram", "constraints"}) {
-    Json section =
-        catalogue_json(catalogue_of(bike_schema(), {disagreeing_rules},
-                                    key == "constraints" ? solver_only : CatalogueOptions()));
-    ASSERT_FALSE(is_refused(section));
-    const auto numbers = unpack_numbers(section[key].get<std::string>(), 1000);
-    for (std::size_t index = 0; index < numbers.size(); ++index) {
-      for (const std::uint32_t wrong : {0U, numbers[index] + 1, 0xFFFFFFF0U}) {
-        auto damaged = numbers;
-        damaged[index] = wrong;
-        section[key] = pack_numbers(damaged);
-        EXPECT_TRUE(is_refused(section) || wrong < 1000) << key << index;
-      }
+void expect_damage_is_refused_or_harmless(Json section, const std::string& key) {
+  const auto numbers = unpack_numbers(section[key].get<std::string>(), 1000);
+  for (std::size_t index = 0; index < numbers.size(); ++index) {
+    for (const std::uint32_t wrong : {0U, numbers[index] + 1, numbers[index] + 2, 0xFFFFFFF0U}) {
+      auto damaged = numbers;
+      damaged[index] = wrong;
+      section[key] = pack_numbers(damaged);
+      EXPECT_TRUE(is_refused(section) || wrong < 1000) << key << index;
     }
-    section.erase(key);
-    // The formula can stand in for either diagram.
-    section.erase("constraints");
-    EXPECT_TRUE(is_refused(section));
   }
+}
+
+TEST(CatalogueSection, DamagedNumbersAreRefusedOrHarmless) {
+  for (const std::string key : {"circuit", "full_circuit", "relaxed_circuit", "constraints"}) {
+    Json section = catalogue_json(
+        catalogue_of(bike_schema(), {disagreeing_rules},
+                     key == "circuit" || key == "full_circuit" ? CatalogueOptions() : solver_only));
+    ASSERT_FALSE(is_refused(section));
+    expect_damage_is_refused_or_harmless(section, key);
+    section.erase(key);
+    // The formula stands in for the circuit with the hidden attributes.
+    EXPECT_EQ(is_refused(section), key != "full_circuit") << key;
+  }
+  const Json old = parse_json(file_text(source_path("tests/golden/catalogue_sections.json")))[0];
+  for (const std::string key : {"diagram", "full_diagram"})
+    expect_damage_is_refused_or_harmless(old, key);
 }
 
 }  // namespace

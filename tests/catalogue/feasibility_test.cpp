@@ -1,10 +1,16 @@
-// Random small catalogues against brute force, on the diagram and on the solver.
+// Random small catalogues against brute force, with each compiler and on the solver.
+#include <array>
+#include <functional>
+#include <numeric>
 #include <set>
 
 #include "base/json.hpp"
+#include "catalogue/catalogue_data.hpp"
 #include "catalogue/catalogue_json.hpp"
 #include "catalogue/helpers.hpp"
 #include "catalogue/random_catalogue.hpp"
+#include "circuit/cost_pass.hpp"
+#include "circuit/thresholds.hpp"
 
 namespace conet::test {
 namespace {
@@ -169,6 +175,26 @@ void check_report(const Catalogue& catalogue, const BruteForce& oracle) {
       catalogue.has_diagram() ? std::optional(std::to_string(visible.size())) : std::nullopt;
   EXPECT_EQ(report_on(catalogue).products, count);
   EXPECT_EQ(catalogue.is_empty(), visible.empty());
+  CostPass relaxed(CatalogueData::of(catalogue).relaxed_circuit());
+  for (const Row& product : visible) {
+    ValueTable<CostPass::Cost> costs(catalogue.schema(), CostPass::infinite);
+    for (const auto [attribute, value] : choices_of(product)) costs[attribute][value] = 0;
+    ASSERT_EQ(relaxed.up(costs), 0);
+  }
+}
+
+void check_catalogue(const Catalogue& compiled, const SchemaPtr& base,
+                     const std::function<BruteForce(const Schema&)>& make_oracle, Random& random) {
+  const Catalogue catalogue = read_catalogue(parse_json(dump_json(catalogue_json(compiled))), base);
+  const BruteForce oracle = make_oracle(catalogue.schema());
+  check_report(catalogue, oracle);
+  Feasibility feasibility(catalogue);
+  for (int round = 0; round < 12 && !::testing::Test::HasFailure(); ++round) {
+    const Query query = random_query(random, catalogue);
+    check_values(feasibility, oracle, catalogue.schema(), query);
+    check_explanations(feasibility, oracle, query.choices);
+    check_extension(feasibility, oracle, catalogue.schema(), query, random);
+  }
 }
 
 void check_random_catalogues(const CatalogueOptions& options, int seeds, std::size_t first_size) {
@@ -181,25 +207,83 @@ void check_random_catalogues(const CatalogueOptions& options, int seeds, std::si
     const SchemaPtr base = numbered_schema(sizes);
     const RandomCatalogue made(random, sizes, random.below(3));
     const Catalogue compiled = catalogue_of(base, made.files, options);
-    const Catalogue catalogue =
-        read_catalogue(parse_json(dump_json(catalogue_json(compiled))), base);
-    const BruteForce oracle = brute_force(made, catalogue.schema());
-    with_products += oracle.products.empty() ? 0 : 1;
-    check_report(catalogue, oracle);
-    Feasibility feasibility(catalogue);
-    for (int round = 0; round < 12 && !::testing::Test::HasFailure(); ++round) {
-      const Query query = random_query(random, catalogue);
-      check_values(feasibility, oracle, catalogue.schema(), query);
-      check_explanations(feasibility, oracle, query.choices);
-      check_extension(feasibility, oracle, catalogue.schema(), query, random);
-    }
+    with_products += made.products.empty() ? 0 : 1;
+    EXPECT_EQ(compiled.has_diagram(), options.memory_bytes > 0 || made.products.empty());
+    check_catalogue(
+        compiled, base, [&](const Schema& schema) { return brute_force(made, schema); }, random);
     ASSERT_FALSE(::testing::Test::HasFailure()) << ::testing::PrintToString(made.files);
   }
   EXPECT_GT(with_products, seeds / 2);
 }
 
-TEST(Feasibility, TheDiagramAgreesWithBruteForce) {
-  check_random_catalogues({}, 200, 3);
+TEST(Feasibility, BottomUpAgreesWithBruteForce) {
+  const ThresholdScope scope;
+  thresholds().compiles_top_down = false;
+  check_random_catalogues({}, 150, 3);
+}
+
+TEST(Feasibility, TopDownAgreesWithBruteForce) {
+  const ThresholdScope scope;
+  thresholds().compiles_bottom_up = false;
+  thresholds().failed_step_share = 0;
+  check_random_catalogues({}, 150, 4);
+  check_random_catalogues({}, 5, 70);
+}
+
+/// Rules over ten attributes that are v0 or v1, of which some are hidden: implications that form
+/// chains and cycles, clauses, and equivalences that need a gate. Returns how many fit whole.
+int check_random_clauses(const CatalogueOptions& options) {
+  constexpr std::size_t size = 10;
+  int exact = 0;
+  for (int seed = 0; seed < 40; ++seed) {
+    Random random(seed);
+    std::vector<unsigned> products(1U << size);
+    std::iota(products.begin(), products.end(), 0);
+    std::string text;
+    for (std::size_t id = 0; id < size; ++id) text += "x" + std::to_string(id) + ": v0, v1\n";
+    for (int rule = 0; rule < 12; ++rule) {
+      const std::array ids{random.below(size), random.below(size), random.below(size)};
+      const std::array<unsigned, 3> values{1, random.chance(0.8) ? 1U : 0U, 0};
+      const auto test = [&](int at) {
+        return "x" + std::to_string(ids[at]) + " = v" + std::to_string(values[at]);
+      };
+      text += test(0) + (rule % 6 == 1 ? " <-> (" : " -> (") + test(1);
+      text += rule % 6 < 2 ? " or " + test(2) + ")\n" : ")\n";
+      std::erase_if(products, [&](unsigned bits) {
+        const auto has = [&](int at) { return ((bits >> ids[at]) & 1) == values[at]; };
+        const bool conclusion = has(1) || (rule % 6 < 2 && has(2));
+        return rule % 6 == 1 ? has(0) != conclusion : has(0) && !conclusion;
+      });
+    }
+    BruteForce oracle;
+    for (const unsigned bits : products) {
+      Row& product = oracle.products.emplace_back();
+      for (std::size_t id = 0; id < size; ++id) product.push_back(ValueId((bits >> id) & 1));
+    }
+    const SchemaPtr base = numbered_schema(std::vector<std::size_t>(size - seed % 4, 2));
+    const Catalogue compiled = catalogue_of(base, {text}, options);
+    exact += compiled.has_diagram() ? 1 : 0;
+    check_catalogue(compiled, base, [&](const Schema&) { return oracle; }, random);
+    EXPECT_FALSE(::testing::Test::HasFailure()) << text;
+    if (::testing::Test::HasFailure()) break;
+  }
+  return exact;
+}
+
+TEST(Feasibility, EachSearchAgreesWithBruteForceOnClauses) {
+  const ThresholdScope scope;
+  thresholds().compiles_bottom_up = false;
+  EXPECT_EQ(check_random_clauses({}), 40);
+  // The trial then runs out of steps, and the search for dense clauses takes over.
+  EXPECT_GT(check_random_clauses({.memory_bytes = 1 << 15}), 30);
+}
+
+TEST(Feasibility, TheSolverStandsInForALargeOrRelaxedCircuit) {
+  const ThresholdScope scope;
+  thresholds().links_per_solver_operand = 1e-9;
+  EXPECT_EQ(check_random_clauses({}), 40);
+  thresholds().catalogue_links = 30;
+  EXPECT_LT(check_random_clauses({}), 30);
 }
 
 TEST(Feasibility, TheSolverAgreesWithBruteForce) {

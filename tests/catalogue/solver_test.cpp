@@ -1,12 +1,9 @@
-// Time limits, cited rules, wishes, counting by search, and large catalogues.
+// Time limits, cited rules, wishes, and large catalogues.
 #include <thread>
 
 #include "base/json.hpp"
-#include "catalogue/catalogue_data.hpp"
 #include "catalogue/catalogue_json.hpp"
-#include "catalogue/compile/count_models.hpp"
 #include "catalogue/helpers.hpp"
-#include "catalogue/random_catalogue.hpp"
 #include "catalogue/wishes/wishlist.hpp"
 
 namespace conet::test {
@@ -94,12 +91,8 @@ TEST(CitedRules, HaveFileLineAndText) {
   EXPECT_THAT(feasibility.rules_against(std::vector{race}), IsEmpty());
 }
 
-TEST(Wishes, HoldUntilTheyAreDroppedAlsoWithoutAStoredFormula) {
-  Json section = catalogue_json(catalogue_of(bike_schema(), {"line = race -> frame = carbon"}));
-  section.erase("constraints");
-  section.erase("rules");
-  section["version"] = 1;
-  const Catalogue catalogue = read_catalogue(section, bike_schema());
+TEST(Wishes, HoldUntilTheyAreDropped) {
+  const Catalogue catalogue = catalogue_of(bike_schema(), {"line = race -> frame = carbon"});
   Feasibility feasibility(catalogue);
   Wishlist wishlist(catalogue, feasibility);
   const Row race = row_of(*bike_schema(), "line=race");
@@ -107,7 +100,6 @@ TEST(Wishes, HoldUntilTheyAreDroppedAlsoWithoutAStoredFormula) {
   EXPECT_FALSE(feasibility.is_buildable(race));
   EXPECT_EQ(feasibility.valid_values(bike_schema()->open_row()).count(AttributeId{0}), 2);
   EXPECT_FALSE(feasibility.constrains(AttributeId{2}));
-  // Repairs under wishes are the SAT solver's, so its clauses must come from the diagram.
   EXPECT_THAT(feasibility.repairs(choices_of(race), 1), IsEmpty());
   EXPECT_THAT(feasibility.repairs(choices_of(row_of(*bike_schema(), "line=race rack=(none)")), 1),
               ElementsAre(choices_of(race)));
@@ -117,25 +109,7 @@ TEST(Wishes, HoldUntilTheyAreDroppedAlsoWithoutAStoredFormula) {
   EXPECT_TRUE(feasibility.is_buildable(race));
 }
 
-TEST(ModelCounter, AgreesWithTheDiagram) {
-  int counted = 0;
-  for (int seed = 0; seed < 150; ++seed) {
-    Random random(seed);
-    std::vector<std::size_t> sizes(4);
-    for (std::size_t& size : sizes) size = 1 + random.below(4);
-    const Catalogue catalogue =
-        catalogue_of(numbered_schema(sizes), RandomCatalogue(random, sizes, random.below(3)).files);
-    if (catalogue.is_empty()) continue;
-    const CatalogueData& data = CatalogueData::of(catalogue);
-    ASSERT_EQ(count_models(data.formula(), *data.schema, data.domains, sizes.size(), 1 << 24, {}),
-              report_on(catalogue).products)
-        << seed;
-    ++counted;
-  }
-  EXPECT_GT(counted, 75);
-}
-
-TEST(LargeCatalogue, IsCountedAndAnsweredPastTheDepthOfADiagram) {
+TEST(LargeCatalogue, IsCountedAndAnsweredPartByPart) {
   constexpr std::size_t size = 7'000;
   constexpr std::size_t chain = 9;
   std::string text;

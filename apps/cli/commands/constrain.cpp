@@ -47,13 +47,21 @@ void save(const Arguments& arguments, const Model& model) {
   model.save(arguments.output, readers_of({inputs.begin(), inputs.end()}));
 }
 
-CatalogueReport make_report(const Arguments& arguments, const Catalogue& catalogue,
-                            const HistoryOptions& reading, Console& console) {
-  if (arguments.history.empty()) return report_on(catalogue);
-  FileSource source(arguments.history);
-  const Observations history = read_observations(source, catalogue.visible_schema(), reading);
-  for (const std::string& note : history.notes) console.note(note);
-  return report_on(catalogue, history, console.monitor().within(arguments.catalogue.time_limit));
+/// Values that only the catalogue has become open cells.
+Table over_base(Table orders, const SchemaPtr& base) {
+  for (const AttributeId attribute : base->ids()) {
+    for (ValueId& value : orders.columns[attribute]) {
+      if (value >= base->domain_size(attribute)) value = open_value;
+    }
+  }
+  orders.schema = base;
+  return orders;
+}
+
+/// Why no model may be written, or nothing.
+std::string_view objection(const CatalogueReport& report) {
+  if (report.products == "0") return "the catalogue allows no product";
+  return report.failed_expectations.empty() ? "" : "the catalogue fails an expectation";
 }
 
 ExitStatus run(const Arguments& arguments, Console& console) {
@@ -69,22 +77,36 @@ ExitStatus run(const Arguments& arguments, Console& console) {
     return ExitStatus::answer;
   }
 
-  const Catalogue catalogue =
-      files.compile(schema_of(model.any_net()), arguments.catalogue.options(), console.monitor());
-  const CatalogueReport report = make_report(arguments, catalogue, reading, console);
-  if (!catalogue.is_empty() && !arguments.output.empty()) {
-    console.monitor().throw_if_stopped();
-    save(arguments, model.with_catalogue(catalogue));
+  const SchemaPtr& base = schema_of(model.any_net());
+  const Catalogue catalogue = files.compile(base, arguments.catalogue.options(), console.monitor());
+  CatalogueReport report;
+  std::optional<Table> orders;
+  if (arguments.history.empty()) {
+    report = report_on(catalogue);
+  } else {
+    FileSource source(arguments.history);
+    Observations history = read_observations(source, catalogue.visible_schema(), reading);
+    for (const std::string& note : history.notes) console.note(note);
+    report =
+        report_on(catalogue, history, console.monitor().within(arguments.catalogue.time_limit));
+    orders = over_base(std::move(history.table), base);
   }
-  if (arguments.output == "-" && !catalogue.is_empty()) {
+  const std::string_view refusal = objection(report);
+  if (refusal.empty() && !arguments.output.empty()) {
+    const Model constrained = model.with_catalogue(catalogue, orders ? &*orders : nullptr);
+    for (const std::string& note : constrained.notes()) console.note(note);
+    console.monitor().throw_if_stopped();
+    save(arguments, constrained);
+  }
+  if (arguments.output == "-" && refusal.empty()) {
     console.note_lines(describe(report, catalogue));
   } else if (console.wants_json()) {
     console.print_json_text(to_json(report, catalogue));
   } else {
     console.print(describe(report, catalogue));
   }
-  if (catalogue.is_empty()) {
-    console.warn("the catalogue allows no product, so no model was written");
+  if (!refusal.empty()) {
+    console.warn(std::string(refusal) + ", so no model was written");
     return ExitStatus::no_completion;
   }
   if (arguments.output.empty()) console.note("no model was written; name one with -o");

@@ -1,13 +1,11 @@
-// Two heuristics that put attributes which share constraints near each other. A diagram must
-// remember, at each level, whatever the constraints that span that level still need to know. So
-// `a = b and c = d` is narrow in the order a, b, c, d, and wide in the order a, c, b, d. The greedy
-// order is our own, and the other is FORCE (Aloul, Markov and Sakallah, 2003).
+// A heuristic of our own that puts attributes which share constraints near each other. A diagram
+// must remember, at each level, whatever the constraints that span that level still need to know.
+// So `a = b and c = d` is narrow in the order a, b, c, d, and wide in the order a, c, b, d.
 #include "catalogue/compile/attribute_order.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <boost/dynamic_bitset.hpp>
-#include <numeric>
 #include <tuple>
 #include <unordered_map>
 
@@ -98,33 +96,6 @@ std::vector<AttributeId> greedy_order(std::span<const AttributeId> attributes,
       const std::size_t left = --neighbour.neighbours_left;
       if (neighbour.is_placed) add_pull(neighbour, pull_of(left) - pull_of(left + 1));
     });
-  }
-  return order;
-}
-
-// Each attribute moves to the mean of its constraints' centres, and all are ranked again.
-std::vector<AttributeId> force_order(std::span<const AttributeId> attributes,
-                                     std::span<const Scope> scopes) {
-  // The order has mostly settled by then.
-  constexpr int rounds = 30;
-  std::vector<AttributeId> order(attributes.begin(), attributes.end());
-  for (int round = 0; round < rounds; ++round) {
-    std::vector<double> sums(order.size());
-    std::vector<double> counts(order.size());
-    for (const Members& members : numbered(order, scopes)) {
-      const double centre = std::accumulate(members.begin(), members.end(), 0.0) /
-                            static_cast<double>(members.size());
-      for (const std::size_t member : members) {
-        sums[member] += centre;
-        ++counts[member];
-      }
-    }
-    std::vector<std::pair<double, AttributeId>> targets;
-    targets.reserve(order.size());
-    for (std::size_t at = 0; at < order.size(); ++at)
-      targets.emplace_back(sums[at] / std::max(counts[at], 1.0), order[at]);
-    std::ranges::stable_sort(targets, {}, &std::pair<double, AttributeId>::first);
-    for (std::size_t at = 0; at < order.size(); ++at) order[at] = targets[at].second;
   }
   return order;
 }

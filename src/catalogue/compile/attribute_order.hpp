@@ -1,5 +1,5 @@
-// Orders of attributes for a decision diagram, from the root down. Its size can differ between
-// them by any factor, and no method is best for all catalogues.
+// An order of attributes for a decision diagram, whose size can differ between orders by any
+// factor.
 #pragma once
 
 #include <span>
@@ -12,13 +12,9 @@ namespace conet {
 /// The attributes that one constraint tests.
 using Scope = std::vector<AttributeId>;
 
-// Both reorder `attributes`, which must hold all that the scopes do.
-
-/// Keeps few placed attributes waiting for a neighbour. It takes quadratic time and memory.
+/// Reorders `attributes`, which must hold all that the scopes do, so that few placed ones wait for
+/// a neighbour. It takes quadratic time and memory.
 std::vector<AttributeId> greedy_order(std::span<const AttributeId> attributes,
                                       std::span<const Scope> scopes);
-/// Moves each attribute towards the others of its constraints.
-std::vector<AttributeId> force_order(std::span<const AttributeId> attributes,
-                                     std::span<const Scope> scopes);
 
 }  // namespace conet

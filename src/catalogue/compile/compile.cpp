@@ -1,6 +1,5 @@
 // From the parsed files to a catalogue: tables become gates, unit propagation narrows the domains,
-// and the diagrams are compiled. Where they do not fit, the solver finds the live values, and the
-// products are counted by search.
+// and the circuits are compiled. Where they do not fit, the solver finds the live values.
 #include "catalogue/compile/compile.hpp"
 
 #include <algorithm>
@@ -10,10 +9,10 @@
 
 #include "base/packing.hpp"
 #include "catalogue/catalogue_data.hpp"
-#include "catalogue/compile/attribute_order.hpp"
-#include "catalogue/compile/compile_diagrams.hpp"
-#include "catalogue/compile/count_models.hpp"
-#include "catalogue/diagram/diagram_reasoner.hpp"
+#include "catalogue/circuit_numbers.hpp"
+#include "catalogue/compile/audit.hpp"
+#include "catalogue/compile/bottom_up.hpp"
+#include "catalogue/compile/portfolio.hpp"
 #include "catalogue/solver/core_finder.hpp"
 #include "catalogue/solver/sat_reasoner.hpp"
 #include "conet/text.hpp"
@@ -90,34 +89,37 @@ std::optional<ValueSet> propagated_domains(const Formula& formula, const Catalog
 }
 
 /// Leaves the live values empty if there is no product.
-void compile_formula(const Formula& formula, const AttributeOrders& orders,
-                     const CatalogueOptions& options, CatalogueData& data, const Monitor& monitor) {
+void compile_circuits(const CompileTask& task, double time_limit, CatalogueData& data,
+                      const Monitor& monitor) {
   const Schema& schema = *data.schema;
-  const std::size_t visible = data.base->size();
-  const std::optional<ValueSet> domains = propagated_domains(formula, data);
-  if (!domains) return;
-  Diagrams diagrams =
-      compile_diagrams({formula, *domains, orders, visible, options.memory_bytes}, monitor);
-  if (diagrams.is_unsatisfiable) return;
-
-  if (const auto& over_all = schema.size() > visible ? diagrams.full : diagrams.visible) {
-    DiagramReasoner(*over_all, *domains).valid_values(schema.open_row(), data.live);
+  CompiledParts parts = task.memory_bytes == 0 ? CompiledParts() : compile_parts(task, monitor);
+  if (parts.is_unsatisfiable) return;
+  data.is_exact = task.memory_bytes > 0 && parts.left_over.roots.empty();
+  if (parts.full || (data.is_exact && task.visible_attributes == schema.size())) {
+    const Circuit whole =
+        joined(parts.full ? *parts.full : parts.visible, schema.size(), task.domains);
+    for (const Circuit::Node& node : whole.nodes) {
+      if (node.kind != Circuit::Kind::leaf) continue;
+      for (const std::uint32_t value : whole.operands_of(node))
+        data.live.insert(node.attribute, static_cast<ValueId>(value));
+    }
+    if (parts.full) data.packed_full_circuit = pack_numbers(to_numbers(whole));
   } else {
     monitor.report("looking for dead values", 0);
-    const Monitor limited = monitor.within(options.time_limit);
-    SatReasoner(formula, nullptr, schema, *domains, limited)
+    const Monitor limited = monitor.within(time_limit);
+    SatReasoner(task.formula, nullptr, schema, task.domains, limited)
         .valid_values(schema.open_row(), data.live);
+    if (data.live.count(AttributeId{}) == 0) return;
   }
-  if (diagrams.full) data.packed_full_diagram = pack_numbers(to_numbers(*diagrams.full));
-  data.visible_diagram = std::move(diagrams.visible);
-  if (!data.visible_diagram && data.live.count(AttributeId{}) > 0) {
-    monitor.report("counting the products", 0);
-    data.products =
-        count_models(formula, schema, data.live, visible, options.memory_bytes, monitor);
-  }
+  std::ranges::move(compile_some({parts.left_over, schema, data.live, task.visible_attributes,
+                                  task.file_order, task.table_levels, task.memory_bytes},
+                                 monitor),
+                    std::back_inserter(parts.visible));
+  data.visible_circuit = joined(parts.visible, task.visible_attributes, data.live);
+  if (data.is_exact) data.products = count_products(data.visible_circuit);
 }
 
-/// A diagram may show a catalogue to be empty where the solver cannot say why. Then there is none.
+/// A compiler may show a catalogue to be empty where the solver cannot say why. Then there is none.
 std::vector<std::string> contradiction(const Formula& formula, const ParsedCatalogue& parsed,
                                        const CatalogueData& data, const Monitor& monitor) {
   try {
@@ -133,9 +135,13 @@ std::vector<std::string> contradiction(const Formula& formula, const ParsedCatal
 
 void compile_constraints(ParsedCatalogue& parsed, const CatalogueOptions& options,
                          CatalogueData& data, const Monitor& monitor) {
-  const AttributeOrders orders{file_order(parsed, data), table_levels(parsed)};
-  const Formula formula = finish_formula(parsed, orders.table_levels, monitor);
-  compile_formula(formula, orders, options, data, monitor);
+  const std::vector<std::size_t> levels = table_levels(parsed);
+  const Formula formula = finish_formula(parsed, levels, monitor);
+  if (const std::optional<ValueSet> domains = propagated_domains(formula, data)) {
+    compile_circuits({formula, *data.schema, *domains, data.base->size(), file_order(parsed, data),
+                      levels, options.memory_bytes},
+                     options.time_limit, data, monitor);
+  }
   data.is_empty = data.live.count(AttributeId{}) == 0;
   if (data.is_empty) {
     data.contradiction = contradiction(formula, parsed, data, monitor.within(options.time_limit));
@@ -165,7 +171,12 @@ Catalogue compile_catalogue(ParsedCatalogue& parsed, const CatalogueOptions& opt
   data->contradiction = clashing_declarations(*data);
   data->is_empty = !data->contradiction.empty();
   if (!data->is_empty) compile_constraints(parsed, options, *data, monitor);
-  return CatalogueData::wrap(data);
+  Catalogue catalogue = CatalogueData::wrap(data);
+  if (!data->is_empty) {
+    data->failed_expectations =
+        failed_expectations(catalogue, parsed.expectations, monitor.within(options.time_limit));
+  }
+  return catalogue;
 }
 
 }  // namespace conet

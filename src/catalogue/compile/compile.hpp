@@ -5,7 +5,7 @@
 
 namespace conet {
 
-/// Finds the live values, and compiles the diagrams if they fit. It takes the parsed tables apart.
+/// Finds the live values, and compiles the circuits if they fit. It takes the parsed tables apart.
 Catalogue compile_catalogue(ParsedCatalogue& parsed, const CatalogueOptions& options,
                             const Monitor& monitor);
 

@@ -42,7 +42,7 @@ bool DiagramManager::Equal::operator()(Function left, Function right) const {
          std::ranges::equal(manager->runs(left), manager->runs(right));
 }
 
-DiagramManager::DiagramManager(Budget budget, const Monitor& monitor)
+DiagramManager::DiagramManager(CompileBudget& budget, const Monitor& monitor)
     : budget_(budget),
       monitor_(monitor),
       nodes_(2, {0, 0, terminal_level}),
@@ -72,7 +72,7 @@ void DiagramManager::spend(std::size_t steps) {
       computed_table_.bucket_count() * (sizeof(ComputedTable::value_type) + 4);
   // An array that doubles holds both copies for a moment, and only then is it counted here.
   if (3 * bytes > budget_.bytes || steps > budget_.steps || runs_.size() > none / 2)
-    throw DiagramTooLarge();
+    throw TooLarge();
   budget_.steps -= steps;
 }
 

@@ -16,12 +16,11 @@
 #include <utility>
 #include <vector>
 
+#include "catalogue/compile/parts.hpp"
+#include "circuit/factored_builder.hpp"
 #include "conet/monitor.hpp"
 
 namespace conet {
-
-/// Thrown where a diagram outgrows its memory or its time.
-struct DiagramTooLarge {};
 
 class DiagramManager {
  public:
@@ -39,18 +38,12 @@ class DiagramManager {
     bool operator==(const Run&) const = default;
   };
 
-  struct Budget {
-    std::size_t bytes;
-    /// Counted, not timed, so that the outcome is the same on every machine.
-    std::uint64_t steps;
-  };
-
-  DiagramManager(Budget budget, const Monitor& monitor);
+  /// Throws TooLarge wherever the budget runs out. It must outlive the manager.
+  DiagramManager(CompileBudget& budget, const Monitor& monitor);
   DiagramManager(const DiagramManager&) = delete;
   DiagramManager& operator=(const DiagramManager&) = delete;
 
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
-  [[nodiscard]] std::uint64_t steps_left() const { return budget_.steps; }
   [[nodiscard]] std::uint16_t level(Function function) const { return nodes_[function].level; }
   /// Valid until the manager changes.
   [[nodiscard]] std::span<const Run> runs(Function function) const {
@@ -96,7 +89,7 @@ class DiagramManager {
   Function quantify(Function function, const std::vector<bool>& is_quantified,
                     std::vector<Function>& quantified);
 
-  Budget budget_;
+  CompileBudget& budget_;
   const Monitor& monitor_;
   std::vector<Node> nodes_;
   std::vector<Run> runs_;

@@ -1,11 +1,13 @@
 // The independent parts of a catalogue.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "catalogue/compile/attribute_order.hpp"
 #include "catalogue/rules/formula.hpp"
+#include "circuit/circuit.hpp"
 #include "conet/feasibility.hpp"
 
 namespace conet {
@@ -16,6 +18,18 @@ struct Part {
   std::vector<GateId> roots;
   /// Of each root.
   std::vector<Scope> scopes;
+};
+
+struct CompiledPart {
+  /// With the hidden attributes quantified away.
+  Circuit visible;
+  /// With them, if it has any and they fit.
+  std::optional<Circuit> full;
+};
+
+struct CompileBudget {
+  std::size_t bytes;
+  std::uint64_t steps;
 };
 
 /// The formula without the gates that the domains decide. A root feature that every product has

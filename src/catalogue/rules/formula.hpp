@@ -1,5 +1,5 @@
 // Constraints of every format as one Boolean formula over tests of attributes, in which equal parts
-// are shared. The diagram's compiler and the SAT solver both start from it.
+// are shared. The compilers and the SAT solver all start from it.
 #pragma once
 
 #include <cstdint>

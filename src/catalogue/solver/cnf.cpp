@@ -152,7 +152,11 @@ class Cnf::GateEncoder {
 };
 
 Cnf::Cnf(const Schema& schema, const ValueSet& domains, Options options)
-    : schema_(schema), domains_(domains), options_(options), first_value_(schema.size()) {
+    : schema_(schema),
+      domains_(domains),
+      options_(options),
+      first_value_(schema.size()),
+      variable_ranges_(schema.size()) {
   if (options.is_sparse) return;
   for (const AttributeId attribute : schema.ids()) include(attribute);
 }
@@ -163,6 +167,7 @@ void Cnf::include(AttributeId attribute) {
   value_literals_.resize(first + schema_.domain_size(attribute), -truth);
   const std::size_t count = domains_.count(attribute);
   assert(count > 0);
+  const Literal first_variable = variables_ + 1;
   std::vector<Literal> values;
   if (count == 1) {
     values = {truth};
@@ -173,6 +178,7 @@ void Cnf::include(AttributeId attribute) {
     while (values.size() < count) values.push_back(++variables_);
     add_exactly_one(values);
   }
+  variable_ranges_[attribute] = {first_variable, variables_ + 1};
   auto next = values.begin();
   domains_.for_each(attribute, [&](ValueId value) { value_literals_[first + value] = *next++; });
 }

@@ -1,4 +1,4 @@
-// Attributes and formulas as clauses, for the propagator, the SAT solver and the model counter.
+// Attributes and formulas as clauses, for the propagator, the SAT solver and the top-down compiler.
 //
 //   Cnf cnf(schema, domains);
 //   cnf.require(formula);
@@ -45,6 +45,10 @@ class Cnf {
   [[nodiscard]] Literal literal(Choice choice) const {
     return value_literals_[first_value_[choice.attribute] + choice.value];
   }
+  /// The first of an attribute's own variables, and the end. They follow from its value.
+  [[nodiscard]] std::pair<Literal, Literal> variables_of(AttributeId attribute) const {
+    return variable_ranges_[attribute];
+  }
   /// In the model of anything that has holds(Literal).
   template <typename Model>
   [[nodiscard]] ValueId value_of(AttributeId attribute, const Model& model) const {
@@ -77,6 +81,7 @@ class Cnf {
   int variables_ = truth;
   /// By attribute: where its values are in `value_literals_`, or 0 while it is not included.
   std::vector<std::uint32_t> first_value_;
+  std::vector<std::pair<Literal, Literal>> variable_ranges_;
   std::vector<Literal> value_literals_{0};
   std::vector<Literal> literals_{truth};
   std::vector<std::size_t> starts_{0, 1};

@@ -114,4 +114,44 @@ std::vector<std::uint32_t> CoreFinder::minimal_core(std::span<const Choice> choi
   return SelectorSolver(small, core, monitor_).minimise(core, given_there);
 }
 
+std::vector<CoreFinder::Needless> CoreFinder::needless_roots(
+    Formula formula, std::span<const std::uint32_t> candidates, const Schema& schema,
+    const ValueSet& domains, const Monitor& monitor) {
+  std::vector<std::uint32_t> kept = positions_up_to(formula.roots.size());
+  // Each candidate gets further roots: its negation, and then its conditions.
+  std::vector<std::uint32_t> starts;
+  for (const std::uint32_t candidate : candidates) {
+    starts.push_back(formula.roots.size());
+    const Formula::Gate gate = formula.gates[formula.roots[candidate]];
+    formula.roots.push_back(formula.gates.size());
+    formula.gates.push_back(
+        {Formula::Kind::negation, {}, static_cast<std::uint32_t>(formula.operands.size()), 1});
+    formula.operands.push_back(formula.roots[candidate]);
+    if (gate.kind != Formula::Kind::any) continue;
+    for (const GateId input : formula.operands_of(gate)) {
+      if (formula.gates[input].kind == Formula::Kind::negation)
+        formula.roots.push_back(formula.operands_of(formula.gates[input])[0]);
+    }
+  }
+  starts.push_back(formula.roots.size());
+  const std::vector<std::uint32_t> all = positions_up_to(formula.roots.size());
+  Cnf cnf(schema, domains);
+  cnf.require(formula, all);
+  SelectorSolver solver(cnf, all, monitor);
+  std::vector<Needless> needless;
+  for (std::size_t index = candidates.size(); index-- > 0;) {
+    const auto others_deny = [&](std::uint32_t root) {
+      std::vector<std::uint32_t> roots = kept;
+      std::ranges::replace(roots, candidates[index], root);
+      return solver.refute(roots, {});
+    };
+    if (!others_deny(starts[index])) continue;
+    const bool is_idle =
+        std::any_of(all.begin() + starts[index] + 1, all.begin() + starts[index + 1], others_deny);
+    needless.insert(needless.begin(), {candidates[index], is_idle});
+    std::erase(kept, candidates[index]);
+  }
+  return needless;
+}
+
 }  // namespace conet

@@ -23,6 +23,18 @@ class CoreFinder {
   std::vector<std::uint32_t> minimal_core(std::span<const Choice> choices,
                                           std::optional<Choice> denied = {});
 
+  struct Needless {
+    std::uint32_t root;
+    /// Whether it has a condition that the other roots never let hold.
+    bool is_idle;
+  };
+  /// Of the sorted `candidates`, roots that can all go, since the rest imply them. Later ones go
+  /// first.
+  static std::vector<Needless> needless_roots(Formula formula,
+                                              std::span<const std::uint32_t> candidates,
+                                              const Schema& schema, const ValueSet& domains,
+                                              const Monitor& monitor);
+
  private:
   class SelectorSolver;
   [[nodiscard]] Cnf clauses_of(std::span<const std::uint32_t> roots, Cnf::Options options) const;

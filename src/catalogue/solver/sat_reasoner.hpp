@@ -1,4 +1,4 @@
-// Answers from clauses, for catalogues whose diagram does not fit, and for wishes.
+// Answers from clauses, for catalogues whose circuit does not fit, and for wishes.
 #pragma once
 
 #include "catalogue/reasoner.hpp"
@@ -9,8 +9,8 @@ namespace conet {
 class SatReasoner final : public Reasoner {
  public:
   /// Products satisfy the formula and the `wishes`, if any, and have only values from `domains`.
-  /// The other three must outlive it. Unlike a diagram, it takes rows of any width, and an empty
-  /// catalogue.
+  /// The other three must outlive it. Unlike a circuit's reasoner, it takes rows of any width, and
+  /// an empty catalogue.
   SatReasoner(const Formula& formula, const Formula* wishes, const Schema& schema,
               const ValueSet& domains, const Monitor& monitor);
 
@@ -21,7 +21,7 @@ class SatReasoner final : public Reasoner {
   bool start(RowView choices, RowView hint) override;
   bool try_choose(RowView chosen, Choice choice) override;
 
-  /// As for a diagram: see diagram_repairs.hpp.
+  /// As for a circuit: see circuit_reasoner.hpp.
   std::vector<Positions> smallest_repairs(std::span<const Choice> droppable,
                                           std::span<const Choice> kept, std::size_t limit);
 
