@@ -1,5 +1,5 @@
-// For each attribute: its take rates, the parent that moves them most, its strongest rules, and the
-// values that do not sell.
+// For each attribute: its past and coming take rates, the attribute that moves them most, its
+// strongest rules, and the values that do not sell.
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -24,6 +24,10 @@ constexpr std::size_t rules_per_attribute = 3;
 constexpr std::size_t most_findings = 6;
 /// A rule that moves no share by this much is not worth a line.
 constexpr double least_change = 0.05;
+/// An attribute that tells less of another, in nats, moves its shares by a few points at most.
+constexpr double least_information = 0.01;
+/// Each rule costs a question to the catalogue. These are an attribute's strongest.
+constexpr std::size_t most_checked_rules = 12;
 
 /// Values that share a bar in a picture.
 struct Group {
@@ -71,8 +75,9 @@ std::vector<Group> group_values(const Attribute& attribute, const std::vector<do
   return groups;
 }
 
-Json shares_by_group(const std::vector<Group>& groups, const std::vector<double>& shares) {
-  Json sums = Json::array();
+std::vector<double> shares_by_group(const std::vector<Group>& groups,
+                                    const std::vector<double>& shares) {
+  std::vector<double> sums;
   for (const Group& group : groups) {
     double sum = 0;
     for (const ValueId value : group.values) sum += shares[value];
@@ -81,85 +86,168 @@ Json shares_by_group(const std::vector<Group>& groups, const std::vector<double>
   return sums;
 }
 
-/// The parent whose common values tell most about the attribute, and the shares under each.
-Json driver_of(AttributeId attribute, const std::vector<Group>& groups, Marginals& marginals) {
-  const Shares& overall = marginals.overall();
-  const std::vector<AttributeId>& parents = marginals.model().net().table(attribute).parents;
-  std::map<AttributeId, double> information;
-  std::map<AttributeId, std::vector<Choice>> cases;
+/// Some values of another attribute, and what the model expects with them.
+struct Case {
+  std::string label;
+  double share;
+  const Shares* given;
+};
+
+/// By attribute: its common values or, for a number, its ranges.
+using Cases = std::map<AttributeId, std::vector<Case>>;
+
+Cases cases_of(Marginals& marginals) {
+  const Schema& schema = marginals.schema();
+  const Shares& forecast = marginals.forecast();
+  Cases cases;
   for (const Choice choice : marginals.common_choices()) {
-    if (!std::binary_search(parents.begin(), parents.end(), choice.attribute)) continue;
-    const Shares* given = marginals.given({choice});
-    if (given == nullptr || given->values[attribute].empty()) continue;
-    information[choice.attribute] +=
-        overall.of(choice) * divergence(given->values[attribute], overall.values[attribute]);
-    cases[choice.attribute].push_back(choice);
+    cases[choice.attribute].push_back({schema.text(choice.attribute, choice.value),
+                                       forecast.of(choice), marginals.given({choice})});
   }
-  if (information.empty()) return nullptr;
-  const auto amount = [](const auto& entry) { return entry.second; };
-  const AttributeId driver = std::ranges::max_element(information, {}, amount)->first;
-  std::vector<Choice>& shown = cases[driver];
-  std::ranges::stable_sort(shown, std::greater(),
-                           [&](Choice choice) { return overall.of(choice); });
-  shown.resize(std::min(shown.size(), most_groups));
-  if (marginals.schema().attributes()[driver].kind == AttributeKind::number) {
-    std::ranges::sort(shown, {}, &Choice::value);
+  for (auto& [attribute, own] : cases) std::ranges::stable_sort(own, std::greater(), &Case::share);
+  std::size_t numbers = 0;
+  for (const AttributeId attribute : schema.ids()) {
+    const Attribute& number = schema.attributes()[attribute];
+    if (number.kind != AttributeKind::number || ++numbers > most_cards) continue;
+    cases[attribute].clear();
+    for (auto [label, values] : group_numbers(number, forecast.values[attribute])) {
+      double share = 0;
+      for (const ValueId value : values) share += forecast.of({attribute, value});
+      cases[attribute].push_back({label, share, marginals.among({{attribute, values}})});
+    }
   }
-  Json rows = Json::array();
-  for (const Choice choice : shown) {
-    rows.push_back(
-        {{"value", marginals.schema().text(driver, choice.value)},
-         {"share", overall.of(choice)},
-         {"shares", shares_by_group(groups, marginals.given({choice})->values[attribute])}});
+  for (auto& [attribute, own] : cases) {
+    std::erase_if(own, [](const Case& each) { return each.given == nullptr; });
   }
-  return {{"attribute", marginals.schema().name(driver)}, {"values", std::move(rows)}};
+  return cases;
 }
 
-/// The strongest rules that are true on their own. Each is told by the value that it makes most
-/// unusually common: that 40% take an awning, against 5% overall, is news though most still do not.
-Json strongest_rules(AttributeId attribute, const Findings& found, const Schema& schema) {
-  std::vector<Finding> findings = found.independent.empty() ? found.in_turn : found.independent;
-  std::erase_if(findings, [](const Finding& finding) { return !finding.stands_alone; });
-  std::ranges::stable_sort(findings, std::greater(), &Finding::strength);
-  Json rules = Json::array();
-  for (const Finding& finding : findings) {
-    const auto orders = static_cast<double>(support_of(*finding.rule).orders);
-    if (finding.when.empty() || orders == 0 || rules.size() == rules_per_attribute) continue;
-    const auto surprise = [&](const ValueCount& each) {
-      return each.count * std::log(each.count / orders / found.shares[each.value]);
-    };
-    const auto [value, count] = *std::ranges::max_element(finding.rule->counts, {}, surprise);
-    if (count / orders < found.shares[value] + least_change) continue;
-    Json rule = choice_json({attribute, value}, schema);
-    rule.update(start_rule(finding.when, schema));
-    rule.update({{"condition", describe(finding.when, schema, Length::brief)},
-                 {"orders", std::llround(orders)},
-                 {"share", count / orders},
-                 {"overall_share", found.shares[value]},
-                 {"strength", finding.strength}});
-    rules.push_back(std::move(rule));
+/// The attribute that tells most about this one, and the shares in each of its cases.
+Json driver_of(AttributeId attribute, const std::vector<Group>& groups, const Cases& cases,
+               const Marginals& marginals) {
+  const auto shares_of = [&](const std::vector<double>& shares) {
+    return shares_by_group(groups, shares);
+  };
+  const std::vector<double> overall = shares_of(marginals.forecast().values[attribute]);
+  const Cases::value_type* driver = nullptr;
+  double most = least_information;
+  for (const auto& entry : cases) {
+    if (entry.first == attribute || marginals.schema().is_context(attribute)) continue;
+    double information = 0;
+    for (const Case& each : entry.second) {
+      information += each.share * divergence(shares_of(each.given->values[attribute]), overall);
+    }
+    if (information > most) std::tie(most, driver) = std::pair(information, &entry);
   }
+  if (driver == nullptr) return nullptr;
+  Json rows = Json::array();
+  for (const auto& [label, share, given] : driver->second) {
+    if (rows.size() == most_groups) break;
+    rows.push_back(
+        {{"value", label}, {"share", share}, {"shares", shares_of(given->values[attribute])}});
+  }
+  return {{"attribute", marginals.schema().name(driver->first)}, {"values", std::move(rows)}};
+}
+
+/// A rule, told by the value that it makes most unusually common: that 40% take an awning, against
+/// 5% overall, is news though most still do not. `base` is what its orders would have by chance.
+Json rule_figures(AttributeId attribute, const Finding& finding, const std::vector<double>& base,
+                  const Findings& found, const Schema& schema) {
+  const auto orders = static_cast<double>(support_of(*finding.rule).orders);
+  const auto surprise = [&](const ValueCount& each) {
+    const bool is_known = each.count > 0 && base[each.value] > 0;
+    return is_known ? each.count * std::log(each.count / orders / base[each.value]) : 0;
+  };
+  const auto [value, count] = *std::ranges::max_element(finding.rule->counts, {}, surprise);
+  if (base[value] == 0 || count / orders < base[value] + least_change) return nullptr;
+  double strength = 0;
+  for (const ValueCount& each : finding.rule->counts) strength += surprise(each);
+  if (strength <= 0) return nullptr;
+  Json rule = choice_json({attribute, value}, schema);
+  rule.update(start_rule(finding.when, schema));
+  rule.update({{"condition", describe(finding.when, schema, Length::brief)},
+               {"orders", std::llround(orders)},
+               {"share", count / orders},
+               {"overall_share", found.shares[value]},
+               {"strength", strength}});
+  return rule;
+}
+
+/// The shares that a rule's orders would have if only the catalogue set them apart. A value gains
+/// from the values that the conditions rule out, and from the cases that cannot have it: if only
+/// caravans can have a mover, all movers are theirs. Empty if no product meets the conditions.
+std::vector<double> base_of(AttributeId attribute, const Finding& finding, const Findings& found,
+                            Marginals& marginals) {
+  const Shares* given = marginals.among(finding.when);
+  if (given == nullptr) return {};
+  std::vector<double> base = restricted(found.shares, given->allowed[attribute]);
+  for (const auto [value, count] : finding.rule->counts) {
+    const bool is_common = base[value] > 0 && found.shares[value] >= least_change / 2;
+    const Shares* with = is_common ? marginals.given({{attribute, value}}) : nullptr;
+    for (const Condition& condition : with == nullptr ? When() : finding.when) {
+      double possible = 0;
+      for (const ValueId other : marginals.schema().value_ids(condition.attribute)) {
+        const Choice choice{condition.attribute, other};
+        if (with->allows(choice)) possible += marginals.overall().of(choice);
+      }
+      if (possible > 0) base[value] = std::max(base[value], found.shares[value] / possible);
+    }
+  }
+  return base;
+}
+
+/// The strongest rules that are true on their own.
+std::vector<Json> strongest_rules(AttributeId attribute, const Findings& found, bool asks_catalogue,
+                                  Marginals& marginals) {
+  std::vector<Finding> findings = found.independent.empty() ? found.in_turn : found.independent;
+  std::erase_if(findings, [](const Finding& finding) {
+    return !finding.stands_alone || finding.when.empty() || support_of(*finding.rule).orders == 0;
+  });
+  std::ranges::stable_sort(findings, std::greater(), &Finding::strength);
+  findings.resize(std::min(findings.size(), most_checked_rules));
+  std::vector<Json> rules;
+  for (const Finding& finding : findings) {
+    const std::vector<double> base =
+        asks_catalogue ? base_of(attribute, finding, found, marginals) : found.shares;
+    if (base.empty()) continue;
+    Json rule = rule_figures(attribute, finding, base, found, marginals.model().net().schema());
+    if (!rule.is_null()) rules.push_back(std::move(rule));
+  }
+  std::ranges::stable_sort(rules, std::greater(),
+                           [](const Json& rule) { return rule["strength"].get<double>(); });
+  rules.resize(std::min(rules.size(), rules_per_attribute));
   return rules;
 }
 
-Json attribute_figures(AttributeId attribute, const Findings& found, Marginals& marginals) {
+Json attribute_figures(AttributeId attribute, const Cases& cases, const Marginals& marginals) {
   const Schema& schema = marginals.schema();
-  const std::vector<double>& shares = marginals.overall().values[attribute];
+  const std::vector<double> orders = marginals.past_orders(attribute);
+  const std::vector<double> past = restricted(orders, {});
+  const bool has_forecast = marginals.knows_shares() && !schema.is_context(attribute);
+  const std::vector<double>& coming = has_forecast ? marginals.forecast().values[attribute] : past;
+  std::vector<double> either(past.size());
+  std::ranges::transform(past, coming, either.begin(),
+                         [](double one, double other) { return (one + other) / 2; });
   Json values = Json::array();
-  for (const ValueId value : commonest_first(shares)) {
-    values.push_back({{"value", schema.text(attribute, value)}, {"share", shares[value]}});
+  for (const ValueId value : commonest_first(either)) {
+    values.push_back({{"value", schema.text(attribute, value)},
+                      {"share", past[value]},
+                      {"orders", std::llround(orders[value])}});
+    if (has_forecast) values.back()["forecast"] = coming[value];
   }
-  const std::vector<Group> groups = group_values(schema.attributes()[attribute], shares);
+  const std::vector<Group> groups = group_values(schema.attributes()[attribute], either);
   Json labels = Json::array();
   for (const Group& group : groups) labels.push_back(group.label);
+  const bool is_number = schema.attributes()[attribute].kind == AttributeKind::number;
   return {{"name", schema.name(attribute)},
           {"role", schema.is_context(attribute) ? "context" : "option"},
+          {"kind", is_number ? "number" : "category"},
           {"values", std::move(values)},
           {"groups", std::move(labels)},
-          {"shares", shares_by_group(groups, shares)},
+          {"shares", shares_by_group(groups, past)},
+          {"forecasts", has_forecast ? Json(shares_by_group(groups, coming)) : Json()},
           {"parents", names_json(marginals.model().net().table(attribute).parents, schema)},
-          {"driver", marginals.knows_shares() ? driver_of(attribute, groups, marginals) : Json()},
-          {"rules", strongest_rules(attribute, found, schema)}};
+          {"driver", driver_of(attribute, groups, cases, marginals)}};
 }
 
 /// The rules that say most for each of their conditions, so that they are quick to read. One
@@ -195,9 +283,16 @@ void add_attributes(Json& figures, Marginals& marginals) {
   if (marginals.is_learnt()) {
     const CoNet& net = marginals.model().net();
     const std::vector<Findings> findings = findings_of(net);
+    const Cases cases = marginals.knows_shares() ? cases_of(marginals) : Cases();
     for (const AttributeId attribute : strongest_first(net, findings)) {
-      attributes.push_back(attribute_figures(attribute, findings[attribute], marginals));
-      for (const Json& rule : attributes.back()["rules"]) strongest.push_back(rule);
+      const bool has_card = attributes.size() < most_cards;
+      const std::vector<Json> rules =
+          strongest_rules(attribute, findings[attribute],
+                          has_card && marginals.model().catalogue() != nullptr, marginals);
+      attributes.push_back(attribute_figures(attribute, cases, marginals));
+      attributes.back()["rules"] = rules;
+      if (!has_card || marginals.schema().is_context(attribute)) continue;
+      strongest.insert(strongest.end(), rules.begin(), rules.end());
     }
   }
   figures["findings"] = headline_findings(std::move(strongest), marginals);
@@ -221,13 +316,15 @@ Json weak_options(const Marginals& marginals) {
     Json entry{
         {"dead", Json::array()}, {"never_sold", Json::array()}, {"hardly_sold", Json::array()}};
     const Json nothing = entry;
+    const std::vector<double> past = marginals.past_orders(attribute);
     for (const ValueId value : commonest_first(marginals.counts(attribute))) {
       const double count = marginals.counts(attribute)[value];
-      const Json option{{"value", schema.text(attribute, value)}, {"orders", count}};
+      const Json option{{"value", schema.text(attribute, value)},
+                        {"orders", std::llround(past[value])}};
       if (!overall.allowed[attribute][value]) {
         entry["dead"].push_back(option);
       } else if (is_counted && count < least * orders && !is_absence({attribute, value}, schema)) {
-        entry[count > 0 ? "hardly_sold" : "never_sold"].push_back(option);
+        entry[past[value] > 0 ? "hardly_sold" : "never_sold"].push_back(option);
       }
     }
     if (entry == nothing) continue;

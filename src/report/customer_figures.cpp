@@ -42,18 +42,17 @@ struct Trait {
 };
 
 /// For each option attribute, the value that is most unusually common in `given`. Strongest first.
-std::vector<Trait> traits_of(const Shares& given, Marginals& marginals) {
-  // Where the catalogue has retired a value, the others gain in every answer. That sets nobody
-  // apart.
-  const Shares* answer = marginals.given({});
-  const Shares& today = answer != nullptr ? *answer : marginals.overall();
+std::vector<Trait> traits_of(const Shares& given, const Marginals& marginals) {
   std::vector<Trait> traits;
   for (const AttributeId attribute : marginals.schema().ids()) {
     Trait best{.information = 0};
+    // What a value gains because the catalogue rules out others is nobody's choice.
+    const std::vector<double> bases =
+        restricted(marginals.forecast().values[attribute], given.allowed[attribute]);
     for (const ValueId value : IdRange<ValueId>(given.values[attribute].size())) {
       const Choice choice{attribute, value};
       const double share = given.of(choice);
-      const double base = std::max(marginals.overall().of(choice), today.of(choice));
+      const double base = bases[value];
       if (base <= 0 || share < std::max(base + least_gain, base * least_lift) ||
           is_absence(choice, marginals.schema())) {
         continue;
@@ -83,7 +82,7 @@ struct Split {
 Split split_by(const Segment& whole, AttributeId attribute, std::size_t room,
                Marginals& marginals) {
   const Shares& base =
-      whole.choices.empty() ? marginals.overall() : *marginals.given(whole.choices);
+      whole.choices.empty() ? marginals.forecast() : *marginals.given(whole.choices);
   Split split{.attribute = attribute};
   for (const Choice choice : marginals.common_choices()) {
     if (choice.attribute != attribute || base.values[attribute].empty()) continue;
@@ -150,7 +149,7 @@ Json options_sold_together(Marginals& marginals) {
   Json list = Json::array();
   if (!marginals.knows_shares()) return list;
   const Schema& schema = marginals.schema();
-  const Shares& overall = marginals.overall();
+  const Shares& overall = marginals.forecast();
   std::vector<std::pair<Choice, Trait>> pairs;
   for (const Choice first : marginals.common_choices()) {
     if (schema.is_context(first.attribute) || is_absence(first, schema)) continue;
@@ -183,13 +182,11 @@ Json options_sold_together(Marginals& marginals) {
     listed_firsts.push_back(first);
     ++uses[first.attribute];
     ++uses[other];
-    const std::vector<bool>& allowed = marginals.given({first})->allowed[other];
     list.push_back({{"first", choice_json(first, schema)},
                     {"second", choice_json(second.choice, schema)},
                     {"share_of_both", overall.of(first) * second.share},
                     {"share", second.share},
-                    {"overall_share", overall.of(second.choice)},
-                    {"forced", std::count(allowed.begin(), allowed.end(), true) == 1}});
+                    {"overall_share", overall.of(second.choice)}});
   }
   return list;
 }
@@ -204,7 +201,7 @@ Json customer_segments(Marginals& marginals) {
       if (traits.size() == traits_per_segment) break;
       traits.push_back(choice_json(trait.choice, schema));
       traits.back().update(
-          {{"share", trait.share}, {"overall_share", marginals.overall().of(trait.choice)}});
+          {{"share", trait.share}, {"overall_share", marginals.forecast().of(trait.choice)}});
     }
     Json choices = Json::array();
     for (const Choice choice : segment.choices) choices.push_back(choice_json(choice, schema));

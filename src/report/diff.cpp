@@ -1,4 +1,5 @@
-// Gathers the changes between two models, and lists them by how many orders they affect.
+// Gathers the changes between two models. Lost options, prices and dates lead, and the rest follow
+// by how many orders they affect.
 #include "report/diff.hpp"
 
 #include <fmt/core.h>
@@ -16,7 +17,7 @@ namespace conet {
 namespace report {
 namespace {
 
-/// The text ends after a screenful. The JSON has every change.
+/// After the changes that lead, the text ends with a screenful. The JSON has every change.
 constexpr std::size_t most_lines = 30;
 
 std::string history_line(std::string_view name, const HistorySummary& history) {
@@ -73,6 +74,12 @@ void add_list_change(ModelPair& pair, const std::string& kind, const std::string
 
 Diff diff(const Model& old_model, const Model& new_model, const Monitor& monitor) {
   report::ModelPair pair{{old_model, monitor}, {new_model, monitor}, {}};
+  if (new_model.catalogue() != nullptr) {
+    add_lost_options(pair);
+    if (old_model.catalogue() != nullptr) add_price_changes(pair);
+  }
+  const std::size_t most_lines =
+      report::most_lines + std::ranges::count(pair.changes, 1.0, &report::Change::importance);
   add_option_changes(pair);
   add_take_rate_changes(pair);
   add_suggestion_changes(pair);
@@ -88,11 +95,11 @@ Diff diff(const Model& old_model, const Model& new_model, const Monitor& monitor
     changes.push_back(
         {{"kind", change.kind}, {"importance", change.importance}, {"text", change.text}});
     changes.back().update(change.details);
-    if (changes.size() <= report::most_lines) text += change.text + '\n';
+    if (changes.size() <= most_lines) text += change.text + '\n';
   }
   if (changes.empty()) text += "No changes beyond chance.\n";
-  if (changes.size() > report::most_lines) {
-    text += "… and " + count_of(changes.size() - report::most_lines, "smaller change") + '\n';
+  if (changes.size() > most_lines) {
+    text += "… and " + count_of(changes.size() - most_lines, "smaller change") + '\n';
   }
   if (pair.rare_values > 0) {
     text += fmt::format("Not listed: {} that only one of the histories has, as chance allows.\n",

@@ -14,7 +14,7 @@ namespace conet::report {
 struct Change {
   /// The key "kind" in JSON.
   std::string kind;
-  /// About the share of orders that it affects.
+  /// About the share of orders that it affects, and 1 for what must be looked at in any case.
   double importance;
   /// Safe for a terminal.
   std::string text;
@@ -49,6 +49,10 @@ void add_take_rate_changes(ModelPair& pair);
 void add_suggestion_changes(ModelPair& pair);
 /// Rules that were set by hand.
 void add_rule_changes(ModelPair& pair);
+/// What a market or a family can no longer buy.
+void add_lost_options(ModelPair& pair);
+/// Discounts, surcharges, and the amounts and dates of the options table.
+void add_price_changes(ModelPair& pair);
 void add_catalogue_changes(ModelPair& pair, const Monitor& monitor);
 
 }  // namespace conet::report

@@ -3,11 +3,9 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
 
 #include "base/text.hpp"
 #include "catalogue/catalogue_data.hpp"
-#include "catalogue/options/options_table.hpp"
 #include "report/diff.hpp"
 #include "report/figures.hpp"
 #include "report/significance.hpp"
@@ -16,7 +14,7 @@
 namespace conet::report {
 namespace {
 
-/// A line names this many pairs or prices.
+/// A line names this many pairs.
 constexpr std::size_t most_named = 3;
 
 struct OptionPair {
@@ -97,55 +95,6 @@ void add_product_count(ModelPair& pair, const Monitor& monitor) {
                           {{"old", *before}, {"new", *now}}});
 }
 
-struct Amount {
-  std::string text;
-  /// Of the orders, for ranking.
-  double share;
-};
-
-/// By quantity and option: "price of colour = black".
-std::map<std::string, Amount> amounts_of(const Marginals& side) {
-  std::map<std::string, Amount> amounts;
-  const Catalogue& catalogue = *side.model().catalogue();
-  const OptionsTable* options = options_of(catalogue);
-  if (options == nullptr) return amounts;
-  for (const OptionRow& row : options->rows) {
-    if (row.option && row.option->value == open_value) continue;
-    const bool is_visible = row.option && row.option->attribute < side.schema().size();
-    const double share = !row.option ? 1 : is_visible ? side.overall().of(*row.option) : 0;
-    const std::string name =
-        " of " + (row.option ? describe(*row.option, catalogue.schema()) : "the base product");
-    for (std::size_t column = 0; column < row.amounts.size(); ++column) {
-      if (!row.amounts[column]) continue;
-      amounts[printable(options->quantities[column]) + name] = {row.amounts[column]->text(), share};
-    }
-    if (!row.from.empty()) amounts["first day" + name] = {row.from, share};
-    if (!row.until.empty()) amounts["last day" + name] = {row.until, share};
-  }
-  return amounts;
-}
-
-void add_amount_changes(ModelPair& pair) {
-  std::map<std::string, Amount> before = amounts_of(pair.before);
-  std::map<std::string, Amount> now = amounts_of(pair.now);
-  for (const auto& [name, amount] : before) now.try_emplace(name, Amount{"none", amount.share});
-  std::vector<std::pair<double, std::string>> changed;
-  for (const auto& [name, amount] : now) {
-    const std::string& old = before.try_emplace(name, Amount{"none", 0}).first->second.text;
-    if (old == amount.text) continue;
-    changed.emplace_back(-amount.share, fmt::format("{} {} -> {}", name, old, amount.text));
-  }
-  if (changed.empty()) return;
-  std::sort(changed.begin(), changed.end());
-  std::vector<std::string> texts;
-  texts.reserve(changed.size());
-  for (const auto& [rank, text] : changed) texts.push_back(text);
-  pair.changes.push_back({"options_table",
-                          std::max(least_move, -changed.front().first),
-                          "Options table: " + list_some(texts, most_named),
-                          {{"entries", texts}}});
-}
-
 }  // namespace
 
 void add_catalogue_changes(ModelPair& pair, const Monitor& monitor) {
@@ -168,7 +117,6 @@ void add_catalogue_changes(ModelPair& pair, const Monitor& monitor) {
                       Json::object());
     }
     add_product_count(pair, monitor);
-    add_amount_changes(pair);
   }
 }
 

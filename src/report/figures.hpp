@@ -6,6 +6,9 @@
 
 namespace conet::report {
 
+/// A page with more cards is slow to open, and nobody reads it.
+inline constexpr std::size_t most_cards = 150;
+
 /// {"orders", "first_date", "last_date"}
 Json history_json(const HistorySummary& history);
 /// Adds "attributes", with their take rates and what drives them, and the strongest "findings".

@@ -6,7 +6,9 @@
 #include <functional>
 #include <numeric>
 
+#include "base/text.hpp"
 #include "net/orders/rule_counts.hpp"
+#include "recommend/periods.hpp"
 
 namespace conet::report {
 namespace {
@@ -18,6 +20,13 @@ constexpr double common_orders = 20;
 /// so that all of them take some seconds, but even the widest model is asked a few.
 constexpr std::size_t most_answers = 40'000;
 constexpr std::size_t least_questions = 12;
+
+/// As the rule language takes any name or value.
+std::string in_quotes(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char byte : text) quoted.append(byte == '"' ? 2 : 1, byte);
+  return quoted + '"';
+}
 
 }  // namespace
 
@@ -56,7 +65,22 @@ Marginals::Marginals(const Model& model, const Monitor& monitor)
                                            : std::vector<bool>(shares.size(), true));
     overall_.values.push_back(std::move(shares));
   }
+  forecast_ = overall_;
+  for (const AttributeId attribute : schema().ids()) {
+    if (!knows_shares() || answer == nullptr || answer->values[attribute].empty()) continue;
+    forecast_.values[attribute] = answer->values[attribute];
+  }
   find_common_choices();
+}
+
+std::vector<double> Marginals::past_orders(AttributeId attribute) const {
+  if (model().recommender() == nullptr) return counts_[attribute];
+  const auto& periods = recommend::periods_of(*model().recommender());
+  std::vector<double> orders(counts_[attribute].size());
+  for (const auto& period : periods) {
+    std::ranges::transform(period.counts[attribute], orders, orders.begin(), std::plus());
+  }
+  return periods.empty() ? counts_[attribute] : orders;
 }
 
 double Marginals::orders(AttributeId attribute) const {
@@ -82,16 +106,36 @@ void Marginals::find_common_choices() {
 }
 
 const Shares* Marginals::given(const std::vector<Choice>& choices) {
+  return ask(choices, "");
+}
+
+const Shares* Marginals::among(const When& when) {
+  std::vector<Choice> choices;
+  std::vector<std::string> wishes;
+  for (const auto& [attribute, values] : when) {
+    std::vector<std::string> texts;
+    for (const ValueId value : values) texts.push_back(in_quotes(schema().text(attribute, value)));
+    if (values.size() == 1) {
+      choices.push_back({attribute, values.front()});
+    } else {
+      wishes.push_back(in_quotes(schema().name(attribute)) + " in {" + join(texts, ", ") + "}");
+    }
+  }
+  return ask(choices, join(wishes, " and "));
+}
+
+const Shares* Marginals::ask(const std::vector<Choice>& choices, const std::string& where) {
   std::vector<std::pair<AttributeId, ValueId>> key;
   key.reserve(choices.size());
   for (const auto [attribute, value] : choices) key.emplace_back(attribute, value);
-  const auto [entry, is_new] = answers_.try_emplace(std::move(key));
+  const auto [entry, is_new] = answers_.try_emplace({std::move(key), where});
   std::optional<Shares>& shares = entry->second;
   if (!is_new) return shares ? &*shares : nullptr;
 
   // The number of questions is not known ahead, so the progress only approaches 1.
   monitor_.report("asking the model",
                   answers_.size() / (answers_.size() + common_.size() / 4.0 + 1));
+  configuration_.set_question({.where = where});
   configuration_.set_choices(choices);
   const Answer<Recommendations> answer = configuration_.recommend();
   const auto* ranked = std::get_if<Recommendations>(&answer);
@@ -118,6 +162,16 @@ bool Marginals::go_together_always(Choice first, Choice second) {
   const Shares* shares = given({first});
   return shares != nullptr && !shares->values[second.attribute].empty() &&
          shares->of(second) >= nearly_all;
+}
+
+std::vector<double> restricted(std::vector<double> shares, const std::vector<bool>& allowed) {
+  double sum = 0;
+  for (std::size_t value = 0; value < shares.size(); ++value) {
+    if (value < allowed.size() && !allowed[value]) shares[value] = 0;
+    sum += shares[value];
+  }
+  for (double& share : shares) share /= sum > 0 ? sum : 1;
+  return shares;
 }
 
 double divergence(const std::vector<double>& shares, const std::vector<double>& base) {

@@ -43,8 +43,14 @@ class Marginals {
 
   /// Among all orders, by the counts, which are exact. Without counts, as given() has them.
   [[nodiscard]] const Shares& overall() const { return overall_; }
+  /// What coming orders should have. A context's shares are those of overall().
+  [[nodiscard]] const Shares& forecast() const { return forecast_; }
+  /// By value, with old orders counting as much as recent ones.
+  [[nodiscard]] std::vector<double> past_orders(AttributeId attribute) const;
   /// Null after a conflict or a stuck sweep.
   const Shares* given(const std::vector<Choice>& choices);
+  /// The same among the products that meet some conditions.
+  const Shares* among(const When& when);
   /// As many choices as are quick to ask about, the most telling first. In a learnt net, none is
   /// rare.
   [[nodiscard]] const std::vector<Choice>& common_choices() const { return common_; }
@@ -54,15 +60,22 @@ class Marginals {
 
  private:
   void find_common_choices();
+  const Shares* ask(const std::vector<Choice>& choices, const std::string& where);
 
   Configuration configuration_;
   const Monitor& monitor_;
   std::vector<std::vector<double>> counts_;
   bool is_learnt_ = false;
   Shares overall_;
+  Shares forecast_;
   std::vector<Choice> common_;
-  std::map<std::vector<std::pair<AttributeId, ValueId>>, std::optional<Shares>> answers_;
+  std::map<std::pair<std::vector<std::pair<AttributeId, ValueId>>, std::string>,
+           std::optional<Shares>>
+      answers_;
 };
+
+/// `shares` with those of the values that are not allowed spread over the others, in proportion.
+std::vector<double> restricted(std::vector<double> shares, const std::vector<bool>& allowed);
 
 /// The Kullback-Leibler divergence of `shares` from `base`, in nats.
 double divergence(const std::vector<double>& shares, const std::vector<double>& base);

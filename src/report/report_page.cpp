@@ -12,8 +12,6 @@
 namespace conet::report {
 namespace {
 
-/// A page with more is slow to open, and nobody reads it. The JSON has them all.
-constexpr std::size_t most_cards = 150;
 /// Longer lists and texts would crowd the figures out of a cell or a card.
 constexpr std::size_t most_listed_names = 8;
 constexpr std::size_t most_text_bytes = 400;
@@ -29,7 +27,9 @@ body{font:15px/1.45 system-ui,sans-serif;color:#1c2430;background:#fff;margin:0}
 main{max-width:1120px;margin:auto;padding:24px 20px 60px}
 h1{font-size:28px;margin:0}h2{font-size:20px;margin:36px 0 2px}h3{font-size:16px;margin:0 0 6px}
 p{margin:2px 0 12px}.note,th{color:#566070;font-weight:400}.note{font-size:13.5px}
-nav a{color:#0b5fa5;margin-right:16px;white-space:nowrap}
+nav{display:flex;flex-wrap:wrap;gap:2px 16px}nav a{color:#0b5fa5}
+.tag{font-size:12px;font-weight:600;padding:2px 8px;border-radius:9px;white-space:nowrap;vertical-align:2px;background:#eef1f5}
+.forecast{background:#fdf0d5}.card th{font-size:12px;padding:0 6px 0 0}.card summary{margin:6px 0 0;font-size:13.5px}
 .cards{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(100%,330px),1fr));gap:14px}
 .card{border:1px solid #d8dde5;border-radius:8px;padding:12px 14px;break-inside:avoid}
 .card .note{margin:10px 0 3px}.card ul{margin:0;padding-left:18px;font-size:13.5px}
@@ -37,13 +37,15 @@ table{border-collapse:collapse;width:100%}th{text-align:left;font-size:13.5px}
 td,th{padding:5px 12px 5px 0}td,h3,li,p{overflow-wrap:anywhere}
 .list td{border-top:1px solid #e6e9ef}.list .bar{width:22%}.list td{min-width:3em}.list td:has(b){min-width:min(12em,20vw)}
 .card table{font-size:13.5px;table-layout:fixed}.card td{padding:1px 6px 1px 0}
-.card .bar{width:27%}.card .wide{width:56%}.card .number{width:3em}
+.card .bar{width:27%}.card .wide{width:56%}.card .number{width:3.6em}
 .number{text-align:right;white-space:nowrap;font-variant-numeric:tabular-nums}
 svg{display:block;width:100%}td svg{height:13px}svg text{font-size:11px;fill:#566070}
 .track{fill:#eef1f5}.mark{fill:#1c2430}polyline{fill:none;stroke:#0072b2;stroke-width:2}
 .c0{fill:#0072b2}.c1{fill:#e69f00}.c2{fill:#009e73}.c3{fill:#cc79a7}
 .c4{fill:#56b4e9}.c5{fill:#d55e00}.c6{fill:#e6d52b}.c7{fill:#9aa3ad}
 pre{font-size:13px;white-space:pre-wrap}summary{cursor:pointer;margin-top:28px}
+@media(max-width:640px){main{padding:16px 12px}.list{font-size:13px}.list th{font-size:12px;white-space:normal}
+.list td,.list th{padding-right:6px}.list .bar{width:0;min-width:0;padding:0}.list .bar svg{display:none}}
 </style></head><body><main>
 <h1>What customers choose</h1>
 )";
@@ -75,14 +77,14 @@ std::string rectangle(std::string_view style, double left, double width,
                      title.empty() ? "" : fmt::format("<title>{}</title>", title));
 }
 
-/// A cell with a bar, and one with its number. A mark shows the overall share, if there is one.
+/// A cell with a bar, and one with its number. A mark shows another share, if there is one.
 std::string bar_cells(const Json& share, const Json& overall = {}, std::size_t colour = 0) {
   // Of the bar: a thin line that still shows on a narrow card.
   constexpr double mark_width = 0.012;
   std::string bar = rectangle("track", 0, 1) + rectangle(fmt::format("c{}", colour), 0, share);
   if (!overall.is_null()) {
-    bar += rectangle("mark", overall.get<double>() * (1 - mark_width), mark_width,
-                     "overall: " + share_of(overall));
+    bar +=
+        rectangle("mark", overall.get<double>() * (1 - mark_width), mark_width, share_of(overall));
   }
   return fmt::format(
       R"(<td class="bar"><svg aria-hidden="true">{}</svg></td><td class="number">{}</td>)", bar,
@@ -119,10 +121,9 @@ std::string together_table(const Json& pairs) {
   std::string rows;
   for (const Json& pair : pairs) {
     rows += fmt::format(
-        "<tr><td>{}</td><td>{}{}</td>{}<td class=\"number\">{}</td><td "
+        "<tr><td>{}</td><td>{}</td>{}<td class=\"number\">{}</td><td "
         "class=\"number\">{}</td></tr>\n",
         option_of(pair["first"]), option_of(pair["second"]),
-        pair["forced"] == true ? R"( <span class="note">(the catalogue requires it)</span>)" : "",
         bar_cells(pair["share"], pair["overall_share"]), share_of(pair["overall_share"]),
         share_of(pair["share_of_both"]));
   }
@@ -146,17 +147,48 @@ std::string customer_card(const Json& kind) {
   return card + "</table>";
 }
 
+/// A table that is folded away under `title`, which is markup.
+std::string every_take_rate(const Json& attribute, std::string_view title) {
+  std::vector<Json> values = attribute["values"];
+  if (attribute["kind"] == "number") {
+    std::ranges::stable_sort(values, natural_less, [](const Json& value) -> const std::string& {
+      return value["value"].get_ref<const std::string&>();
+    });
+  }
+  std::string rows;
+  for (const Json& value : values) {
+    rows += fmt::format(
+        R"(<tr><td>{}<td class="number">{}<td class="number">{}<td class="number">{})",
+        markup_of(value["value"]), with_commas(value["orders"]), share_of(value["share"]),
+        value.contains("forecast") ? share_of(value["forecast"]) : "");
+  }
+  return fmt::format(
+      R"(<details><summary>{}</summary><table><tr><th>Value<th class="number">Orders)"
+      R"(<th class="number">Past<th class="number">Forecast{}</table></details>)",
+      title, rows);
+}
+
 std::string attribute_card(const Json& attribute) {
   const Json& groups = attribute["groups"];
-  std::string card = fmt::format("<h3>{}{}</h3><table>", markup_of(attribute["name"]),
-                                 attribute["role"] == "context" ? " (a context)" : "");
+  const Json& forecasts = attribute["forecasts"];
+  std::string card = fmt::format(
+      R"(<h3>{}{}</h3><table><tr><td></td><td class="bar"></td><th class="number">Past</th>{}</tr>)",
+      markup_of(attribute["name"]), attribute["role"] == "context" ? " (a context)" : "",
+      forecasts.is_null() ? "" : R"(<th class="number">Forecast</th>)");
   for (std::size_t group = 0; group < groups.size(); ++group) {
-    card += fmt::format("<tr><td>{}</td>{}</tr>", markup_of(groups[group]),
-                        bar_cells(attribute["shares"][group], {}, group));
+    const Json forecast = forecasts.is_null() ? Json() : forecasts[group];
+    card += fmt::format(
+        "<tr><td>{}</td>{}{}</tr>", markup_of(groups[group]),
+        bar_cells(attribute["shares"][group], forecast, group),
+        forecast.is_null() ? "" : R"(<td class="number">)" + share_of(forecast) + "</td>");
   }
   card += "</table>";
+  if (const std::size_t values = attribute["values"].size(); values > groups.size()) {
+    card += every_take_rate(attribute, "All " + count_of(values, "value"));
+  }
   if (const Json& driver = attribute["driver"]; !driver.is_null()) {
-    card += fmt::format(R"(<p class="note">By {}</p><table>)", markup_of(driver["attribute"]));
+    card +=
+        fmt::format(R"(<p class="note">Forecast by {}</p><table>)", markup_of(driver["attribute"]));
     for (const Json& row : driver["values"]) {
       card += fmt::format(R"(<tr><td>{}</td><td class="wide">{}</td></tr>)",
                           markup_of(row["value"]), stacked_bar(row["shares"], groups));
@@ -203,11 +235,10 @@ std::string trend_card(const Json& trend, const Json& periods) {
       markup_of(periods.back()["last_date"]));
 }
 
-std::string weak_table(const Json& attributes, bool has_dates) {
-  std::vector<std::pair<std::string, std::string>> columns{
-      {"dead", "Cannot be built"},
-      {"never_sold", has_dates ? "Not sold lately" : "Never sold"},
-      {"hardly_sold", "Hardly sold"}};
+std::string weak_table(const Json& attributes) {
+  std::vector<std::pair<std::string, std::string>> columns{{"dead", "Cannot be built"},
+                                                           {"never_sold", "Never sold"},
+                                                           {"hardly_sold", "Hardly sells now"}};
   std::erase_if(columns, [&](const auto& column) {
     return std::all_of(attributes.begin(), attributes.end(),
                        [&](const Json& entry) { return entry[column.first].empty(); });
@@ -235,9 +266,18 @@ std::string cards(const Json& items, const Draw& draw) {
   for (std::size_t item = 0; item < std::min(items.size(), most_cards); ++item) {
     all += "<div class=\"card\">" + draw(items[item]) + "</div>\n";
   }
-  all += "</div>\n";
-  if (items.size() <= most_cards) return all;
-  return all + "<p>" + with_commas(items.size() - most_cards) + " more are left out.</p>\n";
+  return all + "</div>\n";
+}
+
+std::string attribute_cards(const Json& attributes) {
+  std::string rest;
+  for (std::size_t each = most_cards; each < attributes.size(); ++each) {
+    rest += every_take_rate(attributes[each], markup_of(attributes[each]["name"])) + '\n';
+  }
+  return cards(attributes, attribute_card) +
+         (rest.empty()
+              ? ""
+              : R"(<p></p><div class="card"><h3>The other attributes</h3>)" + rest + "</div>");
 }
 
 std::string introduction(const Json& figures) {
@@ -246,51 +286,54 @@ std::string introduction(const Json& figures) {
   }
   std::string text = fmt::format("<p>{} with {}", count_of(figures["orders"], "order"),
                                  count_of(figures["attributes"].size(), "attribute"));
-  if (figures["first_date"].is_null()) {
-    text += '.';
-  } else {
-    text += fmt::format(
-        ", from {} to {}. Outside the trends, shares and counts are for the present: older orders "
-        "count for less.",
-        markup_of(figures["first_date"]), markup_of(figures["last_date"]));
+  if (!figures["first_date"].is_null()) {
+    text += fmt::format(", from {} to {}", markup_of(figures["first_date"]),
+                        markup_of(figures["last_date"]));
   }
-  return text + "</p>\n";
+  return text +
+         ". Past figures count those orders. A forecast is what the model expects of the "
+         "next ones, with the options that are on sale today, even any that nobody has bought "
+         "yet.</p>\n";
 }
 
 }  // namespace
 
 std::string report_page(const Json& figures, std::string_view rules) {
+  const std::string past = R"(<span class="tag">Past orders</span> )";
+  const std::string forecast = R"(<span class="tag forecast">Forecast</span>)";
   std::string links;
   std::string body;
-  const auto add = [&](const char* key, const char* title, const char* note, const auto& draw) {
+  const auto add = [&](const char* key, const char* title, std::string_view tags, const char* note,
+                       const auto& draw) {
     if (figures[key].empty()) return;
     links += fmt::format("<a href=\"#{}\">{}</a> ", key, title);
-    body += fmt::format("<h2 id=\"{}\">{}</h2>\n<p class=\"note\">{}</p>\n{}", key, title, note,
-                        draw(figures[key]));
+    body += fmt::format("<h2 id=\"{}\">{} {}</h2>\n<p class=\"note\">{}</p>\n{}", key, title, tags,
+                        note, draw(figures[key]));
   };
-  add("findings", "Strongest findings",
-      "Where many customers choose very differently from the rest. A dark mark is the overall "
-      "share.",
+  add("findings", "Strongest findings", past,
+      "Where many customers choose very differently from the rest, beyond what the catalogue "
+      "forces. With dates, older orders count for less. A dark mark is the overall share.",
       findings_table);
-  add("customers", "Kinds of customer",
+  add("customers", "Kinds of customer", forecast,
       "Groups by the choices that say most about the others, each with the options that set it "
       "apart.",
       [](const Json& kinds) { return cards(kinds, customer_card); });
-  add("trends", "Trends",
+  add("trends", "Trends", past,
       "The largest moves from the first third of the history to the last, beyond chance.",
       [&](const Json& trends) {
         return cards(trends,
                      [&](const Json& trend) { return trend_card(trend, figures["periods"]); });
       });
-  add("together", "Options that sell together",
+  add("together", "Options that sell together", forecast,
       "Pairs that are common, and much commoner than if they had nothing to do with each other.",
       together_table);
-  add("attributes", "Take rates, and what drives them",
-      "The attributes that explain most come first. These are associations, and need not be "
+  add("attributes", "Take rates, and what drives them", past + forecast,
+      "A bar is the past share, and its dark mark the forecast. The attributes that explain most "
+      "come first. These are associations, and need not be "
       "causes.",
-      [](const Json& attributes) { return cards(attributes, attribute_card); });
-  add("weak_options", "Options that are dead or hardly sell", "In brackets: their orders.",
-      [&](const Json& weak) { return weak_table(weak, !figures["first_date"].is_null()); });
+      attribute_cards);
+  add("weak_options", "Options that are dead or hardly sell", past,
+      "In brackets: all their orders.", weak_table);
 
   std::string lines;
   std::istringstream stream{std::string(rules)};

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <unicode/utf8.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.hpp"
@@ -17,13 +18,24 @@ namespace {
 constexpr std::size_t brief_values = 5;
 constexpr std::size_t brief_rules = 12;
 
-/// A range, which is short however many numbers it holds.
-std::string describe_numbers(Condition condition, const Schema& schema) {
+/// Ranges, which are short however many numbers they hold.
+std::string describe_numbers(const Condition& condition, const Schema& schema) {
+  const auto holds = [&](ValueId value) {
+    return std::ranges::binary_search(condition.values, value);
+  };
+  const std::span<const ValueId> rising = schema.rising(condition.attribute);
+  std::vector<std::string> runs;
+  for (auto first = std::ranges::find_if(rising, holds); first != rising.end();) {
+    const auto end = std::find_if_not(first, rising.end(), holds);
+    Condition run{condition.attribute, {first, end}};
+    std::ranges::sort(run.values);
+    runs.push_back(conet::describe(When{std::move(run)}, schema));
+    first = std::find_if(end, rising.end(), holds);
+  }
+  if (runs.empty()) return conet::describe(When{condition}, schema);
   const auto none = schema.find(condition.attribute, none_text);
-  const bool has_none =
-      none && condition.values.size() > 1 && std::erase(condition.values, *none) > 0;
-  const std::string range = conet::describe(When{std::move(condition)}, schema);
-  return has_none ? fmt::format("({} or {})", range, none_text) : range;
+  if (none && holds(*none)) runs.emplace_back(none_text);
+  return runs.size() == 1 ? runs.front() : "(" + join(runs, " or ") + ")";
 }
 
 std::string describe(const Condition& condition, const Schema& schema, Length length) {

@@ -61,6 +61,8 @@ def test_the_report_finds_what_was_planted(conet, learn, tmp_path):
     assert attributes["line"]["values"][0] == {
         "value": "cargo",
         "share": pytest.approx(0.5, abs=0.03),
+        "orders": sum(row["line"] == "cargo" for row in rows),
+        "forecast": pytest.approx(0.5, abs=0.03),
     }
     assert attributes["awning"]["driver"]["attribute"] == "line"
     assert attributes["colour"]["driver"] is None
@@ -229,3 +231,88 @@ def test_compares_measurements_by_a_threshold(conet, learn):
     [move] = found[0]["values"]
     assert move["value"].startswith("at least ")
     assert move["new_share"] - move["old_share"] == pytest.approx(0.24, abs=0.08)
+
+
+def test_past_orders_and_forecasts_are_told_apart(conet, learn, tmp_path):
+    rng = random.Random(1)
+    rows = [
+        {**row, "year": 2019 + age, "height": rng.randrange(600, 900)}
+        for age in range(6)
+        for row in vans(age, 400, colours=(5, 3, 4 if age < 3 else 0))
+    ]
+    for row in rows:
+        row["size"] = "SML"[(row["height"] - 600) // 100]
+        row["seats"] = "7" if row["line"] == "taxi" else "2"
+    rules = "height: 600..900\ncolour: white, silver, gold\nline = taxi <-> seats = 7\n"
+    (tmp_path / "rules.txt").write_text(rules)
+    (tmp_path / "options.csv").write_text("attribute,value,like\ncolour,gold,white\n")
+    options = [
+        "--date=year",
+        "--numeric=height",
+        "--constraints=rules.txt",
+        "--options=options.csv",
+    ]
+    figures = figures_of(conet, learn("model.json", rows, *options))
+    attributes = {attribute["name"]: attribute for attribute in figures["attributes"]}
+
+    black = sum(row["colour"] == "black" for row in rows)
+    colours = {each["value"]: each for each in attributes["colour"]["values"]}
+    assert (colours["black"]["orders"], colours["black"]["forecast"]) == (black, 0)
+    assert colours["gold"]["share"] == 0 < colours["gold"]["forecast"]
+    weak = {each["attribute"]: each for each in figures["weak_options"]}
+    assert weak["colour"]["dead"] == [{"value": "black", "orders": black}]
+
+    driver = attributes["size"]["driver"]
+    assert (driver["attribute"], driver["values"][0]["value"][:7]) == ("height", "600 to ")
+    conditions = [rule["condition"] for each in attributes.values() for rule in each["rules"]]
+    assert not any("height in" in condition for condition in conditions)
+    # The catalogue decides the seats, so they are no finding.
+    assert attributes["seats"]["rules"] == []
+    assert all(pair["second"]["attribute"] != "seats" for pair in figures["together"])
+    assert "awning" in {finding["attribute"] for finding in figures["findings"]}
+
+
+def test_every_take_rate_is_on_the_page(conet, learn):
+    rows = [{**row, "make": f"make {place % 30}."} for place, row in enumerate(vans(1, 900))]
+    text = Page(conet("show", learn("model.json", rows), "--format", "html").stdout).text
+    assert all(f"make {number}." in text.split("The rules")[0] for number in range(30))
+
+
+def test_diff_leads_with_lost_sales_and_then_with_prices(conet, learn, tmp_path):
+    rows = [{**row, "market": "NO" if place % 4 else "DE"} for place, row in enumerate(vans(1))]
+    plain = learn("plain.json", rows, "--context=market")
+    common = "market = NO -> roof = high\nline != taxi <-> seats = 2\n"
+    versions = {
+        "old": ("price -650 when awning = yes\nprice -5% when line = taxi\n", "900,2998-12-31"),
+        "new": ("price -6500 when awning = yes\nroof = high -> seats = 7\n", "990,2998-06-30"),
+    }
+    for name, (rules, awning) in versions.items():
+        (tmp_path / "rules.txt").write_text(common + rules)
+        table = f"attribute,value,price,until\n,,30000,\nawning,yes,{awning}\n"
+        (tmp_path / "options.csv").write_text(table)
+        conet("constrain", plain, "rules.txt", "--options", "options.csv", "-o", name)
+    found = [change for change in changes(conet, "old", "new") if change["importance"] == 1]
+    lost = found[0]
+    assert (lost["given"], lost["attribute"]) == ({"market": "NO"}, "line")
+    assert sorted(lost["values"]) == ["camper", "cargo"]
+    # The seats go with the lines, and are not named again.
+    assert sum(change.get("given") == {"market": "NO"} for change in found) == 1
+    assert [change["text"] for change in found if change["kind"] != "lost_options"] == [
+        "Discount changed: price -6500 when awning = yes, which was price -650",
+        "Discount dropped: price -5% when line = taxi",
+        "The last day of awning = yes was 2998-12-31, and is now 2998-06-30",
+        "The price of awning = yes rises from 900 to 990 (+10.0%)",
+    ]
+
+
+def test_diff_names_the_market_and_the_families_of_the_caravans(conet, data, tmp_path):
+    header, *orders = (data / "caravans" / "export.csv").read_text().splitlines()
+    first, last = (header.split(";").index(name) for name in ("market", "socket"))
+    kept = [",".join(row.split(";")[first : last + 1]) + "\n" for row in [header, *orders[::8]]]
+    (tmp_path / "orders.csv").write_text("".join(kept))
+    (tmp_path / "more.txt").write_text("pack_winter = yes -> water_l = 45\n")
+    rules = data / "caravans" / "rules.txt"
+    conet("learn", "orders.csv", "--context=market", "--constraints", rules, "-o", "old.json")
+    conet("constrain", "old.json", rules, "more.txt", "-o", "new.json")
+    opening = conet("diff", "old.json", "new.json").stdout.splitlines()[3]
+    assert "market = NO, customers can no longer buy family = campervan or motorhome" in opening
