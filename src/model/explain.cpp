@@ -1,9 +1,12 @@
 // Why each attribute of a product has its value: it was chosen, it is forced, or the method says.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 
 #include "model/session.hpp"
 #include "net/co/rows.hpp"
+#include "net/co/rule_text.hpp"
 
 namespace conet {
 namespace {
@@ -38,6 +41,70 @@ void explain_forced(Session& session, std::span<const Choice> choices, Choice ou
     reason.rules = session.wishlist().rules_forcing(outcome, reason.choices);
 }
 
+/// The first rule that `seen` meets, unless an open context leaves that in doubt.
+std::optional<std::size_t> fitting_rule(const CoNet& net, AttributeId attribute, RowView seen) {
+  const std::vector<Rule>& rules = net.table(attribute).rules;
+  const auto is_unknown = [&](const Condition& condition) {
+    return seen[condition.attribute] == open_value && net.schema().is_context(condition.attribute);
+  };
+  const auto may_hold = [&](const Condition& condition) {
+    return is_unknown(condition) ||
+           std::ranges::binary_search(condition.values, seen[condition.attribute]);
+  };
+  const auto rule = std::find_if(rules.begin(), rules.end() - 1, [&](const Rule& each) {
+    return std::ranges::all_of(each.when, may_hold);
+  });
+  if (std::ranges::any_of(rule->when, is_unknown)) return std::nullopt;
+  return rule - rules.begin();
+}
+
+/// Of the product's values, those without which another value could be best. What the product
+/// cannot have at all, such as a caravan's engine, is not among them.
+std::vector<Choice> deciding_values(const Session& session, const Reason& reason, RowView product,
+                                    Row& seen, std::span<const Reason> reasons) {
+  const CoNet& net = session.model.net();
+  const RuleTable& table = net.table(reason.attribute);
+  const auto best = [&] { return table.rules[net.matching_rule(reason.attribute, seen)].best; };
+  const ValueId usual = best();
+  std::vector<Choice> deciding;
+  for (const AttributeId parent : table.parents) {
+    const auto own = std::ranges::lower_bound(reasons, parent, {}, &Reason::attribute);
+    if (product[parent] == open_value ||
+        (own->kind == Reason::Kind::forced &&
+         means_nothing(session.schema->text(parent, product[parent])))) {
+      continue;
+    }
+    const ValueId before = seen[parent];
+    for (const ValueId value : net.schema().value_ids(parent)) {
+      seen[parent] = value;
+      if (best() == usual) continue;
+      deciding.push_back({parent, product[parent]});
+      break;
+    }
+    seen[parent] = before;
+  }
+  return deciding;
+}
+
+/// Gives each reason the rule that fits, and words it where the recommender gave the value.
+void cite_rules(const Session& session, RowView product, std::span<Reason> reasons) {
+  const CoNet& net = session.model.net();
+  Row seen = learnt_row(session.model, product);
+  for (Reason& reason : reasons) {
+    if (reason.rule || reason.attribute >= net.schema().size()) continue;
+    session.throw_if_stopped();
+    reason.rule = fitting_rule(net, reason.attribute, seen);
+    const bool is_likely = reason.kind == Reason::Kind::moved || reason.kind == Reason::Kind::usual;
+    if (!reason.rule || !is_likely) continue;
+    const Rule& rule = net.table(reason.attribute).rules[*reason.rule];
+    const std::vector<Choice> deciding = deciding_values(session, reason, product, seen, reasons);
+    reason.text += fmt::format(
+        "; {} rule {}{} ({})", rule.best == seen[reason.attribute] ? "by" : "against",
+        *reason.rule + 1, deciding.empty() ? "" : ", as " + describe(deciding, *session.schema),
+        describe_outcome(rule, reason.attribute, net.schema()));
+  }
+}
+
 }  // namespace
 
 std::vector<Reason> explain(Session& session, std::span<const Choice> choices, RowView product,
@@ -67,6 +134,7 @@ std::vector<Reason> explain(Session& session, std::span<const Choice> choices, R
     }
   }
   session.predictor(options.method).explain(chosen, product, predicted);
+  if (session.quotes_rules) cite_rules(session, product, reasons);
   if (feasibility == nullptr) return reasons;
 
   session.set_wishes_aside();
