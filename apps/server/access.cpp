@@ -78,18 +78,15 @@ std::string image_source(std::string_view address) {
 
 Access::Access(const Settings& settings, bool listens_on_loopback)
     : checks_host_(listens_on_loopback || !settings.allowed_hosts.empty()),
-      is_public_(!listens_on_loopback),
       hosts_{host_name(settings.host)} {
   for (const std::string& host : settings.allowed_hosts) {
     if (!is_authority(lower_case(host))) {
       throw Error("--allow-host takes a name such as shop.example, not " + quote(host));
     }
     hosts_.push_back(host_name(host));
-    is_public_ |= !is_loopback(hosts_.back());
   }
   for (const std::string& origin : settings.allowed_origins) {
     origins_.push_back(parse_origin(origin));
-    is_public_ |= !is_loopback(host_name(authority_of(origins_.back())));
   }
 }
 

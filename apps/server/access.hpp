@@ -21,14 +21,11 @@ class Access {
   void share(const Request& request, Response& response) const;
   /// The Content-Security-Policy of a page that shows these images.
   [[nodiscard]] std::string page_policy(const std::set<std::string>& images) const;
-  /// Whether the settings let in anybody beyond this machine.
-  [[nodiscard]] bool is_public() const { return is_public_; }
 
  private:
   [[nodiscard]] bool is_allowed_origin(std::string_view origin) const;
 
   bool checks_host_;
-  bool is_public_;
   std::vector<std::string> hosts_;
   std::vector<std::string> origins_;
 };

@@ -164,7 +164,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
     enter(Phase::working, shared_.settings.timeout());
     job_ = std::make_shared<Job>();
     ++shared_.service.metrics().pending_jobs;
-    asio::thread_pool& workers = shared_.workers[static_cast<std::size_t>(lane_of(*request_))];
+    const Lane lane = shared_.service.lane_of(*request_);
+    asio::thread_pool& workers = shared_.workers[static_cast<std::size_t>(lane)];
     asio::post(workers, [&service = shared_.service, loop = socket_.get_executor(),
                          connection = weak_from_this(), request = request_, job = job_,
                          deadline = deadline_] {

@@ -1,9 +1,12 @@
-// The summary and its hash are made once, when the model is loaded.
+// The summary and its hash are made when the model is loaded, and again when what is on sale
+// changes.
 #include "server/served_model.hpp"
 
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+
+#include "conet/summary.hpp"
 
 namespace conet::server {
 namespace {
@@ -13,7 +16,8 @@ namespace {
 constexpr Clock::duration quick_duration = std::chrono::milliseconds(1);
 
 std::string summarise(const Model& model, const Presentation& presentation) {
-  std::string summary = model.summary({.rules = presentation.shows_rules});
+  std::string summary =
+      presentation.disclosure ? public_summary(model, *presentation.disclosure) : model.summary();
   const auto add = [&](const char* key, const nlohmann::json& value) {
     const std::string text = value.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
     summary.insert(summary.rfind('}'), fmt::format(R"(,"{}":{})", key, text));
@@ -33,14 +37,29 @@ void collect_images(const nlohmann::json& json, std::set<std::string>& images) {
 
 }  // namespace
 
-ServedModel::ServedModel(Model model, const Presentation& presentation)
+ServedModel::ServedModel(Model model, Presentation presentation)
     : model_(std::move(model)),
-      shows_rules_(presentation.shows_rules),
-      summary_(std::make_shared<const std::string>(summarise(model_, presentation))),
-      summary_hash_(fmt::format("{:08x}", std::hash<std::string>()(*summary_) >> 32)),
+      presentation_(std::move(presentation)),
       // A model counts as slow until it has shown otherwise.
       usual_duration_{2 * quick_duration, 2 * quick_duration} {
-  collect_images(nlohmann::json::parse(*summary_), images_);
+  if (auto& disclosure = presentation_.disclosure) {
+    // Of several models, some may lack a total.
+    std::erase_if(disclosure->totals, [&](const auto& name) { return !has_total(model_, name); });
+  }
+  description();
+}
+
+std::shared_ptr<const Description> ServedModel::description() {
+  std::string digest = model_.digest();
+  const std::scoped_lock lock(mutex_);
+  if (description_ != nullptr && description_->digest == digest) return description_;
+  auto fresh = std::make_shared<Description>();
+  fresh->summary = std::make_shared<const std::string>(summarise(model_, presentation_));
+  fresh->fingerprint =
+      fmt::format("{}{:08x}", digest, std::hash<std::string>()(*fresh->summary) >> 32);
+  fresh->digest = std::move(digest);
+  collect_images(nlohmann::json::parse(*fresh->summary), fresh->images);
+  return description_ = std::move(fresh);
 }
 
 Configuration& ServedModel::configuration() {
@@ -50,8 +69,12 @@ Configuration& ServedModel::configuration() {
   // Setting up a solver can take long, and no other thread touches this entry.
   lock.unlock();
   if (!own) {
-    own.emplace(model_);
-    if (!shows_rules_) own->hide_rules();
+    Configuration fresh(model_);
+    if (const auto& disclosure = presentation_.disclosure) {
+      fresh.hide_rules();
+      fresh.disclose_only(*disclosure);
+    }
+    own = std::move(fresh);
   }
   return *own;
 }

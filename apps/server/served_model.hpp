@@ -21,14 +21,28 @@ namespace conet::server {
 struct Presentation {
   std::string title;
   std::string currency;
-  bool shows_rules = true;
+  /// Absent where visitors see everything, the rules too.
+  std::optional<Disclosure> disclosure;
+};
+
+/// What the service says of a model on one day.
+struct Description {
+  /// Model::digest() on that day.
+  std::string digest;
+  /// The header Conet-Model: a hash of all that an answer depends on, besides the question.
+  std::string fingerprint;
+  /// The body of GET /v1/model.
+  std::shared_ptr<const std::string> summary;
+  /// The addresses in the options table's column `image`.
+  std::set<std::string> images;
 };
 
 /// Safe to use from any thread.
 class ServedModel {
  public:
-  ServedModel(Model model, const Presentation& presentation);
+  ServedModel(Model model, Presentation presentation);
 
+  [[nodiscard]] const Model& model() const { return model_; }
   /// The calling thread's own working memory.
   Configuration& configuration();
 
@@ -36,20 +50,14 @@ class ServedModel {
   [[nodiscard]] bool is_quick(Query query) const;
   void note_plain_question(Query query, Clock::duration duration);
 
-  /// The body of GET /v1/model.
-  [[nodiscard]] const std::shared_ptr<const std::string>& summary() const { return summary_; }
-  /// The header Conet-Model: a hash of all that an answer depends on, besides the question.
-  [[nodiscard]] std::string fingerprint() const { return model_.digest() + summary_hash_; }
-  /// The addresses in the options table's column `image`.
-  [[nodiscard]] const std::set<std::string>& images() const { return images_; }
+  /// Made anew on a day when options go on or off sale.
+  std::shared_ptr<const Description> description();
   [[nodiscard]] std::chrono::system_clock::time_point loaded() const { return loaded_; }
 
  private:
   Model model_;
-  bool shows_rules_;
-  std::shared_ptr<const std::string> summary_;
-  std::string summary_hash_;
-  std::set<std::string> images_;
+  Presentation presentation_;
+  std::shared_ptr<const Description> description_;
   std::chrono::system_clock::time_point loaded_ = std::chrono::system_clock::now();
   /// Moving averages, by Query.
   std::array<std::atomic<Clock::duration>, 2> usual_duration_;

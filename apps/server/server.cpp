@@ -95,10 +95,6 @@ class Server {
     if (!is_on_loopback()) {
       events_.on_note("anyone who can reach this address can use the model: there is no login");
     }
-    if (!service_.shows_rules() && !settings_.hide_rules) {
-      events_.on_note(
-          "the rules and their order counts are not shown to visitors; see --show-rules");
-    }
     events_.on_listening(url_of(acceptor_.local_endpoint()));
     accept();
     take_signals();

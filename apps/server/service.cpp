@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "conet/summary.hpp"
 #include "conet/text.hpp"
 #include "server/embedded_files.hpp"
 
@@ -40,9 +41,9 @@ std::optional<Response> answer_other_method(Route route, const Request& request)
   return response;
 }
 
-Response from_model(const ServedModel& model, std::shared_ptr<const std::string> body) {
+Response from_model(ServedModel& model, std::shared_ptr<const std::string> body) {
   Response response{Status::ok, json_type, std::move(body), {}};
-  response.add_header("Conet-Model", model.fingerprint());
+  response.add_header("Conet-Model", model.description()->fingerprint);
   return response;
 }
 
@@ -69,13 +70,10 @@ std::string title_of(const Settings& settings, std::size_t index, const std::str
 
 }  // namespace
 
-Lane lane_of(const Request& request) {
-  const auto has = [&](std::string_view key) {
-    return request.body.find(key) != std::string::npos;
-  };
-  if (has(R"("batch")")) return Lane::batch;
-  constexpr std::array costly{R"("why")", R"("top")", R"("hidden")", R"("where")", R"("cheapest")"};
-  return std::any_of(costly.begin(), costly.end(), has) ? Lane::costly : Lane::plain;
+Lane Service::lane_of(const Request& request) {
+  const Family* family = resolve(request.path).family;
+  if (family == nullptr) return Lane::plain;
+  return server::lane_of(request.body, model_of(*family)->model().schema());
 }
 
 Refusal out_of_time() {
@@ -85,10 +83,17 @@ Refusal out_of_time() {
 
 Service::Service(std::vector<Model> models, const Settings& settings, bool listens_on_loopback)
     : access_(settings, listens_on_loopback) {
-  const bool shows_rules = settings.show_rules || (!settings.hide_rules && !access_.is_public());
+  for (const std::string& total : settings.disclosure.totals) {
+    if (std::ranges::none_of(models, [&](const Model& model) { return has_total(model, total); })) {
+      throw Error(fmt::format(
+          "--publish takes a column of numbers of the options table, and there is no {}",
+          quote(total)));
+    }
+  }
+  const auto disclosure = settings.show_rules ? std::nullopt : std::optional(settings.disclosure);
   for (const std::string& name : names_of(settings.model_paths)) {
     const std::size_t index = families_.size();
-    families_.push_back({name, {title_of(settings, index, name), settings.currency, shows_rules}});
+    families_.push_back({name, {title_of(settings, index, name), settings.currency, disclosure}});
     replace_model(index, std::move(models[index]));
   }
   for (const auto& [name, content] : embedded_files()) {
@@ -193,7 +198,7 @@ std::optional<Response> Service::dispatch(const Request& request, const Monitor*
       return list_models();
     case Route::model: {
       const std::shared_ptr<ServedModel> model = model_of(*target.family);
-      return from_model(*model, model->summary());
+      return from_model(*model, model->description()->summary);
     }
     case Route::file:
       return file(target);
@@ -259,9 +264,12 @@ Response Service::file(const Target& target) {
   const bool is_page = target.path == "/";
   const bool has_model = target.family != nullptr;
   Response response = is_page && !has_model ? index_page() : files_.find(target.path)->second;
+  // The files are the same for everyone, and a page that isolates itself loads them only so.
+  response.add_header("Cross-Origin-Resource-Policy", "cross-origin");
   response.add_header("Content-Security-Policy",
-                      is_page && has_model ? access_.page_policy(model_of(*target.family)->images())
-                                           : access_.page_policy({}));
+                      is_page && has_model
+                          ? access_.page_policy(model_of(*target.family)->description()->images)
+                          : access_.page_policy({}));
   return response;
 }
 

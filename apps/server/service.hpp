@@ -9,17 +9,11 @@
 #include <vector>
 
 #include "server/access.hpp"
+#include "server/lanes.hpp"
 #include "server/metrics.hpp"
 #include "server/served_model.hpp"
 
 namespace conet::server {
-
-/// Each lane has workers of its own, so that a request never waits behind a costlier kind.
-enum class Lane { plain, costly, batch };
-inline constexpr std::size_t lane_count = 3;
-
-/// A guess from the words in the body, since parsing a large one would hold up an event loop.
-Lane lane_of(const Request& request);
 
 /// Safe to use from any thread.
 class Service {
@@ -38,7 +32,7 @@ class Service {
   void replace_model(std::size_t index, Model model);
 
   [[nodiscard]] Route route_of(std::string_view path) const { return resolve(path).route; }
-  [[nodiscard]] bool shows_rules() const { return families_.front().presentation.shows_rules; }
+  Lane lane_of(const Request& request);
   Metrics& metrics() { return metrics_; }
 
  private:

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "conet/answers.hpp"
+
 namespace conet::server {
 
 using Clock = std::chrono::steady_clock;
@@ -19,9 +21,12 @@ struct Settings {
   /// None, one for all models, or one for each.
   std::vector<std::string> titles;
   std::string currency;
-  /// With neither, the rules show only where the service is not public.
+  /// Visitors see all that the owner does.
   bool show_rules = false;
+  /// The default, said aloud.
   bool hide_rules = false;
+  /// What visitors see otherwise, besides today's options and prices.
+  Disclosure disclosure;
   /// Load a model again when its file changes, as well as on SIGHUP.
   bool watch = false;
   std::string host = "127.0.0.1";

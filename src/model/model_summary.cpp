@@ -1,10 +1,16 @@
-// What a front end needs to draw a model: docs/service.md has the shape. It holds nothing of the
+// What a front end needs to draw a model: openapi.json has the shape. It holds nothing of the
 // recommender, and of the counts only each rule's total and share.
+#include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "base/json.hpp"
-#include "catalogue/options/options_table.hpp"
+#include "base/text.hpp"
+#include "catalogue/catalogue_data.hpp"
+#include "catalogue/options/price_list.hpp"
+#include "conet/summary.hpp"
+#include "model/public_view.hpp"
 #include "model/session.hpp"
 #include "net/co/net_json.hpp"
 #include "net/co/rule_text.hpp"
@@ -50,86 +56,183 @@ void add_rules(Json& summary, const Model& model) {
   }
 }
 
-/// Where only the listed numbers can be chosen, "step" is the widest that reaches all of them.
-void add_range(Json& entry, Session& session, AttributeId attribute) {
-  const Schema& schema = *session.schema;
-  std::vector<ValueId> values(schema.rising(attribute).begin(), schema.rising(attribute).end());
-  const bool is_exact = !values.empty() && session.is_judged(attribute);
-  if (is_exact) {
-    const ValueSet& live = session.feasibility()->valid_values_of(attribute, schema.open_row());
-    std::erase_if(values, [&](ValueId value) { return !live.contains(attribute, value); });
-  }
-  if (values.empty()) return;
-  entry["min"] = number_json(schema.text(attribute, values.front()));
-  entry["max"] = number_json(schema.text(attribute, values.back()));
-  if (!is_exact) return;
-  const auto millionths = [&](ValueId value) {
-    const double above_min =
-        schema.number(attribute, value).value_or(0) - entry["min"].get<double>();
-    return std::llround(above_min * Decimal::one);
-  };
-  Decimal step;
-  for (const ValueId value : values) step.millionths = std::gcd(step.millionths, millionths(value));
-  if (step.millionths > 0) entry["step"] = number_json(step.text());
-}
+/// Describes the attributes with their options. With a view, that is all that it shows.
+class Summariser {
+ public:
+  Summariser(const Model& model, const PublicView* view) : session_(model), view_(view) {}
 
-void add_option(Json& entry, const OptionRow& row, const OptionsTable& options) {
-  const auto add = [&](const char* key, const std::string& text) {
-    if (!text.empty()) entry[key] = text;
-  };
-  add("label", row.label);
-  add("group", row.group);
-  add("image", row.image);
-  add("from", row.from);
-  add("until", row.until);
-  for (std::size_t quantity = 0; quantity < row.amounts.size(); ++quantity) {
-    if (const std::optional<Decimal>& amount = row.amounts[quantity]) {
-      entry[options.quantities[quantity]] = number_json(amount->text());
+  Json summary() {
+    const Model& model = session_.model;
+    Json summary{
+        {"kind", kind_of(model.any_net())},
+        {"method", method_name(model.resolve(Method::automatic))},
+        {"has_catalogue", model.catalogue() != nullptr},
+        {"has_orders", model.recommender() != nullptr && model.recommender()->orders() > 0},
+        {"attributes", Json::array()},
+        {"hidden_attributes", Json::array()}};
+    for (const AttributeId attribute : schema().ids()) entries_.push_back(entry_of(attribute));
+    if (const OptionsTable* table = session_.options()) add_options(summary, *table);
+    if (model.catalogue() != nullptr) add_tree(summary, CatalogueData::of(*model.catalogue()).tree);
+    for (const AttributeId attribute : schema().ids()) {
+      if (!shows(attribute)) continue;
+      summary[attribute < session_.visible ? "attributes" : "hidden_attributes"].push_back(
+          std::move(entries_[attribute]));
     }
+    return summary;
   }
-}
 
-void add_options(Json& summary, const OptionsTable& options, const Session& session) {
-  summary["quantities"] = options.quantities;
-  for (const OptionRow& row : options.rows) {
-    if (!row.option) {
-      add_option(summary["base"] = Json::object(), row, options);
-      continue;
-    }
-    const auto [attribute, value] = *row.option;
-    Json& entry = attribute < session.visible
-                      ? summary["attributes"][std::size_t{attribute}]
-                      : summary["hidden_attributes"][attribute - session.visible];
-    if (value == open_value) {
-      add_option(entry, row, options);
-      continue;
-    }
-    Json option = Json::object();
-    add_option(option, row, options);
-    if (!entry.contains("options")) entry["options"] = Json::object();
-    entry["options"].get_ref<Json::object_t&>().emplace_back(session.schema->text(attribute, value),
-                                                             std::move(option));
+ private:
+  [[nodiscard]] const Schema& schema() const { return *session_.schema; }
+  template <typename Part>
+  [[nodiscard]] bool shows(Part part) const {
+    return view_ == nullptr || view_->shows(part);
   }
-}
+
+  Json entry_of(AttributeId attribute) {
+    Json entry = attribute_json(schema().attributes()[attribute]);
+    entry["values"].clear();
+    for (const ValueId value : schema().value_ids(attribute)) {
+      const std::string& text = schema().text(attribute, value);
+      if (!shows(Choice{attribute, value})) continue;
+      entry["values"].push_back(text);
+      if (!schema().is_context(attribute) && means_nothing(text)) entry["nothing"] = text;
+    }
+    add_range(entry, attribute);
+    return entry;
+  }
+
+  /// Where only the listed numbers can be chosen, "step" is the widest that reaches all of them.
+  void add_range(Json& entry, AttributeId attribute) {
+    const std::span<const ValueId> rising = schema().rising(attribute);
+    std::vector<ValueId> values(rising.begin(), rising.end());
+    std::erase_if(values, [&](ValueId value) { return !shows(Choice{attribute, value}); });
+    const bool is_exact = !values.empty() && session_.is_judged(attribute);
+    if (is_exact) {
+      const ValueSet& live =
+          session_.feasibility()->valid_values_of(attribute, schema().open_row());
+      std::erase_if(values, [&](ValueId value) { return !live.contains(attribute, value); });
+    }
+    if (values.empty()) return;
+    entry["min"] = number_json(schema().text(attribute, values.front()));
+    entry["max"] = number_json(schema().text(attribute, values.back()));
+    if (!is_exact) return;
+    Decimal step;
+    for (const ValueId value : values) {
+      const double above_min =
+          schema().number(attribute, value).value_or(0) - entry["min"].get<double>();
+      step.millionths = std::gcd(step.millionths, std::llround(above_min * Decimal::one));
+    }
+    if (step.millionths > 0) entry["step"] = number_json(step.text());
+  }
+
+  /// Of an option's rows, the first that has a cell gives it. Amounts are today's, and only those
+  /// that hold for every product: answers have the others.
+  void add_row(Json& entry, const OptionRow& row, const OptionsTable& table) const {
+    const auto add = [&](const char* key, const std::string& text) {
+      if (!text.empty() && !entry.contains(key)) entry[key] = text;
+    };
+    add("label", row.label);
+    add("group", row.group);
+    add("image", row.image);
+    const bool shows_dates = view_ == nullptr || view_->disclosure().upcoming;
+    if (!row.when.empty()) return;
+    if (shows_dates) {
+      add("from", row.from);
+      add("until", row.until);
+    }
+    if (row.per || row.is_for_attribute()) return;
+    for (std::size_t quantity = 0; quantity < row.amounts.size(); ++quantity) {
+      const std::string& name = table.quantities[quantity];
+      const bool holds = row.covers(today_) || (shows_dates && !entry.contains(name));
+      if (const std::optional<Decimal>& amount = row.amounts[quantity];
+          amount && holds && (view_ == nullptr || view_->shows_total(quantity))) {
+        entry[name] = number_json(amount->text());
+      }
+    }
+  }
+
+  void add_options(Json& summary, const OptionsTable& table) {
+    Json& quantities = summary["quantities"] = Json::array();
+    for (std::size_t quantity = 0; quantity < table.quantities.size(); ++quantity) {
+      if (view_ == nullptr || view_->shows_total(quantity))
+        quantities.push_back(table.quantities[quantity]);
+    }
+    // By attribute and value, since an object's keys are slow to look up.
+    std::map<std::pair<AttributeId, ValueId>, Json> options;
+    for (const OptionRow& row : table.rows) {
+      if (row.from > today_ && view_ != nullptr && !view_->disclosure().upcoming) continue;
+      if (!row.option) {
+        add_row(summary.emplace("base", Json::object()).first.value(), row, table);
+      } else if (row.is_for_attribute()) {
+        add_row(entries_[row.option->attribute], row, table);
+      } else {
+        for (const ValueId value : row.values()) {
+          add_row(options[{row.option->attribute, value}], row, table);
+        }
+      }
+    }
+    for (auto& [choice, option] : options) {
+      if (option.is_null() || !shows(Choice{choice.first, choice.second})) continue;
+      Json& own = entries_[choice.first].emplace("options", Json::object()).first.value();
+      own.get_ref<Json::object_t&>().emplace_back(schema().text(choice.first, choice.second),
+                                                  std::move(option));
+    }
+    if (const std::optional<std::size_t> price = table.price()) {
+      Conditions gates;
+      const PriceList prices(*session_.model.catalogue(), today_, gates);
+      summary["price_contexts"] = names_json(prices.needs(*price, schema().open_row()), schema());
+    }
+  }
+
+  /// A feature that is not shown takes its parts with it.
+  void add_tree(Json& summary, const std::vector<TreeFeature>& tree) {
+    std::vector<std::optional<std::size_t>> places;
+    for (const TreeFeature& feature : tree) {
+      const bool is_root = feature.parent == TreeFeature::none;
+      const Choice selected{feature.attribute, feature.selected};
+      const std::optional<std::size_t> parent = is_root ? std::nullopt : places[feature.parent];
+      if (!shows(selected) || (!is_root && !parent)) {
+        places.emplace_back();
+        continue;
+      }
+      places.emplace_back(summary["tree"].size());
+      Json entry{{"name", schema().name(feature.attribute)}};
+      if (parent) entry["parent"] = *parent;
+      if (feature.is_mandatory) entry["mandatory"] = true;
+      if (feature.group != TreeFeature::none) {
+        entry.update({{"group", feature.group}, {"least", feature.least}, {"most", feature.most}});
+      }
+      summary["tree"].push_back(std::move(entry));
+      if (schema().domain_size(feature.attribute) > 2) continue;
+      entries_[feature.attribute]["selected"] = schema().text(feature.attribute, feature.selected);
+    }
+  }
+
+  Session session_;
+  const PublicView* view_;
+  std::string today_ = today();
+  /// By attribute.
+  std::vector<Json> entries_;
+};
 
 }  // namespace
 
 std::string Model::summary(const SummaryOptions& options) const {
-  Json summary{{"kind", kind_of(any_net())},
-               {"method", method_name(resolve(Method::automatic))},
-               {"has_catalogue", catalogue() != nullptr},
-               {"attributes", Json::array()},
-               {"hidden_attributes", Json::array()}};
-  Session session(*this);
-  for (const AttributeId attribute : schema().ids()) {
-    Json entry = attribute_json(schema().attributes()[attribute]);
-    add_range(entry, session, attribute);
-    summary[attribute < session.visible ? "attributes" : "hidden_attributes"].push_back(
-        std::move(entry));
-  }
-  if (const OptionsTable* table = session.options()) add_options(summary, *table, session);
+  Json summary = Summariser(*this, nullptr).summary();
   if (options.rules) add_rules(summary, *this);
   return dump_json(summary);
+}
+
+std::string public_summary(const Model& model, const Disclosure& disclosure) {
+  const PublicView view(model, disclosure);
+  return dump_json(Summariser(model, &view).summary());
+}
+
+bool has_total(const Model& model, std::string_view name) {
+  return model.catalogue() != nullptr &&
+         std::ranges::any_of(model.catalogue()->quantities(), [&](const std::string& total) {
+           return spelling_key(total) == spelling_key(name);
+         });
 }
 
 }  // namespace conet

@@ -19,7 +19,7 @@ HOSTILE = {
     "__proto__": ["constructor", "toString"],
     "constructor": ["=HYPERLINK(1)", "@SUM(1)", "-1"],
     "12": ["a&b=c#d+e%20", 'say "hi", twice'],
-    "3": ["\x1b[31mred", "\u202egnp.exe", "ünï 🚲", "w" * 300],
+    "3": ["\x1b[31mred", "\u202egnp.exe", "ünï 🚲", "\"'«a»“b”", "w" * 300],
 }
 
 
@@ -137,8 +137,8 @@ def shop_model(make_model, bike_model, root):
 
 @pytest.fixture(scope="session")
 def shop(conet_path, shop_model):
-    """The bikes with their catalogue, under default settings."""
-    with running(conet_path, shop_model) as service:
+    """The bikes with their catalogue, and with their rules shown."""
+    with running(conet_path, shop_model, "--show-rules") as service:
         yield service
 
 

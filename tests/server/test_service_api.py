@@ -157,11 +157,14 @@ def priced_model(make_model, bike_model, root, tmp_path_factory):
 
 
 def test_prices_and_wishes_are_described(serve, priced_model, check_shape):
-    service = serve(priced_model, "--currency=EUR")
+    service = serve(priced_model, "--currency=EUR", "--publish=weight")
     check_shape("/v1/model", service.get("/v1/model").json)
     for choices in ({}, {"line": "cargo"}, CLASH):
         question = {"choices": choices, "where": "price <= 1600", "why": True, "on": "2021-01-01"}
-        for route, more in (("complete", {"top": 2}), ("recommend", {"lock": ["line"]})):
+        for route, more in (
+            ("complete", {"top": 2, "distinct": 2}),
+            ("recommend", {"lock": ["line"], "forces": True}),
+        ):
             check_shape(f"/v1/{route}", service.ask(route, question | more), question | more)
     assert service.ask("complete", {"choices": {"line": "road"}})["price"] == 1500
 

@@ -252,3 +252,17 @@ def test_costly_work_holds_up_no_plain_question_and_ends_with_its_client(
     for wire in wires:
         wire.close()
     wait_for_jobs(service, 0)
+
+
+@pytest.mark.threaded
+@pytest.mark.parametrize("wrap", [lambda one: one, lambda one: {"batch": [{}, one]}])
+def test_no_wish_keeps_an_ordinary_one_waiting(serve, pigeonhole_model, wrap):
+    service = serve(pigeonhole_model, "--threads=1", "--timeout=3600")
+    wish = wrap({"where": "not (mode = sport or region = US)"})
+    wires = [send(service, wish) for _ in range(10)]
+    wait_for_jobs(service, 10)
+    assert "error" not in service.ask("complete", wrap({"where": '"mode" != "eco"'}))
+    assert service.metrics()["conet_pending_jobs"] == 10
+    for wire in wires:
+        wire.close()
+    wait_for_jobs(service, 0)

@@ -96,10 +96,7 @@ def test_the_header_changes_with_the_catalogue_and_not_otherwise(serve, conet, t
 @pytest.mark.parametrize(
     ("options", "shown"),
     [
-        (["--allow-host=localhost", "--allow-origin=http://127.0.0.1:3000"], True),
-        (["--allow-host=shop.example"], False),
-        (["--allow-origin=https://shop.example"], False),
-        (["--allow-origin=*"], False),
+        ([], False),
         (["--hide-rules"], False),
         (["--allow-host=shop.example", "--show-rules"], True),
     ],
@@ -117,6 +114,46 @@ def test_visitors_see_no_rules_and_no_counts(serve, shop_model, options, shown):
     told += service.post("recommend", {"batch": questions}).body
     secrets = re.findall(rb'"rules?":|"orders":|\d orders|catalogue\.txt|->', told)
     assert bool(secrets) == shown, secrets
+
+
+SECRETS = """attribute,value,label,price,cost,weight,from,until
+colour,red,Red,100,61,7,,2998-12-31
+colour,red,Red,111,61,7,2999-01-01,
+colour,blue,Next year's blue,222,62,8,2999-01-01,
+"""
+
+
+@pytest.mark.parametrize(
+    ("options", "public"),
+    [
+        ([], set()),
+        (["--publish=Weight"], {"weight"}),
+        (["--show-upcoming"], {"blue", "222", "2998"}),
+        (["--show-rules"], {"weight", "cost", "61", "blue", "222", "2998"}),
+    ],
+)
+def test_visitors_see_only_what_is_published(serve, conet, tmp_path, options, public):
+    (tmp_path / "options.csv").write_text(SECRETS)
+    net = write_net(tmp_path / "net.json", "red")
+    conet("constrain", net, "--options", "options.csv", "-o", "model.json")
+    service = serve(tmp_path / "model.json", *options)
+    replies = [service.get("/v1/model")]
+    for route in ("complete", "recommend"):
+        replies += [service.post(route, {"why": True, "hidden": True})]
+    replies += [service.post("complete", {"choices": {"colour": "blu"}})]
+    replies += [service.post("complete", {"where": "cos <= 5"})]
+    told = b"".join(reply.body for reply in replies).decode()
+    assert set(re.findall(r"weight|cost|blue|\b(?:61|111|222|2998)\b", told)) == public
+    assert replies[1].json["price"] == replies[0].json["attributes"][0]["options"]["red"]["price"]
+    for secret, question in {
+        "cost": {"where": "cost <= 99"},
+        "blue": {"on": "2999-02-01"},
+    }.items():
+        assert (service.post("complete", question).status == 200) == (secret in public)
+
+
+def test_only_a_total_can_be_published(conet, files):
+    assert "no 'mass'" in conet("serve", files[0], "--publish=mass", "--port=0", status=2).stderr
 
 
 def test_an_allowed_origin_can_load_the_element(serve, shop_model, root):

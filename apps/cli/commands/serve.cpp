@@ -10,6 +10,9 @@ ExitStatus run(const server::Settings& settings, Console& console) {
   const auto announce = [&](const std::string& url) {
     if (console.wants_json()) return console.print_json({{"url", url}});
     console.print("Serving at " + url + "\n");
+    if (!settings.show_rules && !settings.hide_rules) {
+      console.note("visitors see only today's options and prices; see --show-rules and --publish");
+    }
     console.note("open that address in a browser; Ctrl-C stops the service");
   };
   server::serve(settings, {announce, [&](std::string_view message) { console.note(message); },
@@ -32,8 +35,14 @@ const Registration registration{
                      "The currency of prices, such as EUR");
       command.flag(
           "--show-rules", settings.show_rules,
-          "Show the rules and their order counts, even where others can reach the service");
-      command.flag("--hide-rules", settings.hide_rules, "Hide them on this machine too");
+          "Show visitors everything: rules, order counts, all totals and upcoming options");
+      command.flag("--hide-rules", settings.hide_rules, "Keep those private (the default)");
+      command
+          .option("--publish", "NAME", &settings.disclosure.totals,
+                  "Show visitors this total, such as weight, beside the price")
+          .comma_separated();
+      command.flag("--show-upcoming", settings.disclosure.upcoming,
+                   "Show visitors the options and prices of later days");
       command.flag("--watch", settings.watch, "Read a model again when its file changes");
       command.option("--allow-host", "NAME", &settings.allowed_hosts,
                      "Accept this name in the Host header, as behind a proxy");
