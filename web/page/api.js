@@ -1,6 +1,6 @@
 // The service of one model. Every answer is checked to come from the model that was last fetched.
 
-/** @import { Answer, Model } from "./types.js" */
+/** @import { Answer, Model, Route } from "./types.js" */
 
 /** A little longer than the service's own default limit, whose refusal says more. */
 const replyMilliseconds = 12_000;
@@ -49,7 +49,7 @@ export class Service {
   }
 
   /**
-   * @param {"complete" | "recommend"} route
+   * @param {Route} route
    * @param {object} question
    * @param {AbortSignal} signal
    * @returns {Promise<Answer & { answers?: Answer[] }>}
@@ -67,11 +67,13 @@ export class Service {
   }
 
   /**
+   * @param {Route} route
    * @param {object[]} batch
    * @param {AbortSignal} signal
    */
-  async completeAll(batch, signal) {
-    return batch.length ? ((await this.ask("complete", { batch }, signal)).answers ?? []) : [];
+  async askAll(route, batch, signal) {
+    if (batch.length > 1) return (await this.ask(route, { batch }, signal)).answers ?? [];
+    return Promise.all(batch.map((question) => this.ask(route, question, signal)));
   }
 
   /**

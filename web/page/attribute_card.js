@@ -7,6 +7,7 @@ import { Measurement } from "./measurement.js";
 import { isContext } from "./offer.js";
 import { OptionList } from "./option_list.js";
 import { search } from "./search.js";
+import { lineageOf } from "./tree.js";
 
 /** @import { Session } from "./session.js" */
 /** @import { Standings } from "./standings.js" */
@@ -19,6 +20,7 @@ const firstShown = 8;
 const shownPerStep = 200;
 /** A number has its field, and needs few tiles. */
 const numbersShown = 4;
+const mostIndents = 3;
 /** A learnt model lists these by the alphabet. */
 const sizes = ["XXS", "XS", "S", "M", "L", "XL", "XXL", "XXXL"];
 
@@ -58,9 +60,9 @@ export class AttributeCard {
     this.#onDraw = onDraw;
     const name = wording.field(field);
     const [attribute] = field.attributes;
-    this.#list = new OptionList(name, field.isList, wording, {
+    this.#list = new OptionList(name, field, wording, {
       pick: (option) => this.#pick(option),
-      clear: ({ target }) => session.drop((each) => each.name === target.name),
+      clear: ({ target }) => session.drop((each) => this.#isAbout(each, target.name)),
     });
     if (attribute.kind === "number") {
       this.#measurement = new Measurement(attribute, name, wording, (value) =>
@@ -78,26 +80,36 @@ export class AttributeCard {
     fill(this.#clear, [wording.say("clear")]).ariaLabel = wording.say("clearField", { name });
     this.#tag = element("span", { class: "tag" }, [wording.say("nextQuestion")]);
     this.#noValue = element("p", { class: "hint" }, [wording.say("noValue")]);
-    this.node = element("section", { class: "attribute", "data-name": field.name }, [
-      element("header", {}, [
-        element("h2", {}, [name]),
-        this.#status,
-        element("div", { class: "tools" }, [this.#clear, this.#ruleOut]),
-        this.#reason,
-        this.#tag,
-        !field.isList && attribute.image && picture(attribute.image),
-      ]),
-      element("div", {}, [this.#measurement?.node, this.#list.node, this.#noValue, this.#longList]),
-    ]);
+    this.node = element(
+      "section",
+      {
+        class: "attribute",
+        "data-name": field.name,
+        "data-depth": Math.min(field.depth ?? 0, mostIndents) || undefined,
+      },
+      [
+        element("header", {}, [
+          element("h2", {}, [name]),
+          this.#status,
+          element("div", { class: "tools" }, [this.#clear, this.#ruleOut]),
+          this.#reason,
+          this.#tag,
+          !field.isList && attribute.image && picture(attribute.image),
+        ]),
+        element("div", {}, [
+          this.#measurement?.node,
+          this.#list.node,
+          this.#noValue,
+          this.#longList,
+        ]),
+      ],
+    );
   }
 
-  /** What a click on each of the tiles in view would ask for, where that could change the price. */
+  /** What a click on each of the tiles in view would add to the product. */
   get targets() {
-    return this.#list.options
-      .filter(
-        ({ isOn, obstacle, state }) =>
-          !obstacle && state !== "locked" && (this.field.isList || !isOn),
-      )
+    return (isContext(this.field) ? [] : this.#list.options)
+      .filter(({ isOn, obstacle, state }) => !obstacle && state !== "locked" && !isOn)
       .map(({ target }) => target);
   }
 
@@ -137,7 +149,7 @@ export class AttributeCard {
       : standings.reasonOf(this.field);
     this.#clear.hidden = !outcome.decisions.some((decision) => this.#concerns(decision));
     this.#ruleOut.hidden =
-      !this.#isRulingOut && (!canRuleOut || state === "forced" || state === "chosen");
+      !this.#isRulingOut && (!canRuleOut || (state !== "suggested" && state !== "open"));
     setAttributes(fill(this.#ruleOut, [wording.say(this.#isRulingOut ? "done" : "ruleOut")]), {
       "aria-label": this.#isRulingOut
         ? undefined
@@ -154,8 +166,23 @@ export class AttributeCard {
   }
 
   /** @param {Decision} decision */
-  #concerns({ kind, name }) {
-    return kind !== "budget" && this.field.attributes.some((each) => each.name === name);
+  #concerns(decision) {
+    return this.field.attributes.some(({ name }) => this.#isAbout(decision, name));
+  }
+
+  /**
+   * A choice of a feature's part is one of the feature too.
+   * @param {Decision} decision
+   * @param {string} name
+   */
+  #isAbout(decision, name) {
+    const wholes = lineageOf(this.#session.offer?.tree.features.get(decision.name));
+    const isNamed = decision.name === name || wholes.some((feature) => feature.name === name);
+    return decision.kind !== "budget" && isNamed;
+  }
+
+  stopRulingOut() {
+    this.#isRulingOut = false;
   }
 
   /** @param {Option} option */

@@ -2,12 +2,12 @@
 
 import { AttributeCard } from "./attribute_card.js";
 import { arrange, button, element, fill, keepingFocus } from "./dom.js";
+import { Effects } from "./effects.js";
 import { icon } from "./icons.js";
-import { groupOf, isContext } from "./offer.js";
-import { PriceChanges } from "./price_changes.js";
 import { search } from "./search.js";
 import { visible } from "./words.js";
 
+/** @import { Outcome } from "./outcome.js" */
 /** @import { Session } from "./session.js" */
 /** @import { Standings } from "./standings.js" */
 /** @import { Field, State } from "./types.js" */
@@ -17,7 +17,7 @@ const cardsPerPage = 40;
 /** In a large model, each new set of cards is a question to the service. */
 const typingMilliseconds = 200;
 /** @type {State[]} */
-const filterStates = ["chosen", "suggested", "forced", "open"];
+const filterStates = ["chosen", "suggested", "forced", "open", "absent"];
 
 export class CardList {
   /** @type {Map<Field, AttributeCard>} Those on this page, in their order. */
@@ -26,9 +26,11 @@ export class CardList {
   #standings;
   /** @type {State | undefined} */
   #onlyState;
+  /** @type {Field | undefined} Asked for by name, and so shown though it may not apply. */
+  #revealed;
   #page = 0;
   #typing = 0;
-  #prices = new PriceChanges();
+  #effects = new Effects();
   #panel = element("div", { class: "panel cards" });
   #place = element("span", { class: "hint", role: "status" });
   #filters = filterStates.map((state) => ({
@@ -60,13 +62,13 @@ export class CardList {
     });
     this.search.addEventListener("input", () => {
       clearTimeout(this.#typing);
-      if (!session.offer?.isLarge) this.#turnTo(0);
-      else this.#typing = setTimeout(() => this.#turnTo(0), typingMilliseconds);
+      if (!session.offer?.isLarge) this.#find();
+      else this.#typing = setTimeout(() => this.#find(), typingMilliseconds);
     });
     this.search.addEventListener("keydown", (event) => {
       if (event.key !== "Enter") return;
       event.preventDefault();
-      this.#turnTo(0);
+      this.#find();
       this.#cards.values().next().value?.focus();
     });
     // A browser leaves a focused control where it is if that is in the window, even under a bar.
@@ -100,23 +102,45 @@ export class CardList {
     this.#draw();
   }
 
-  /** Ends the search and the filter. */
+  /** Ends the search, the filter and any ruling out. */
   showAll() {
     this.search.value = "";
-    this.#onlyState = undefined;
-    this.#turnTo(0);
+    this.#revealed = undefined;
+    this.#find();
   }
 
   /** @param {Field} field */
   reveal(field) {
-    if (!this.#cards.has(field) || this.search.value) {
+    const outcome = this.#standings?.outcome;
+    if (outcome && (!this.#cards.has(field) || this.search.value)) {
       this.search.value = "";
       this.#onlyState = undefined;
-      this.#turnTo(
-        Math.floor((this.#standings?.outcome.fields.indexOf(field) ?? 0) / cardsPerPage),
-      );
+      this.#revealed = field;
+      const place = outcome.fields.filter((each) => this.#isListed(each, outcome)).indexOf(field);
+      this.#turnTo(Math.floor(place / cardsPerPage));
     }
     this.#goTo(this.#cards.get(field));
+  }
+
+  /** A search covers every card, and its best match stands right under the box. */
+  #find() {
+    this.#onlyState = undefined;
+    for (const card of this.#cards.values()) card.stopRulingOut();
+    this.#turnTo(0);
+    const top = this.node.parentElement;
+    const { bottom } = this.search.getBoundingClientRect();
+    if (this.node.getBoundingClientRect().top < bottom) top?.scrollIntoView({ block: "start" });
+  }
+
+  /**
+   * @param {Field} field
+   * @param {Outcome} outcome
+   */
+  #isListed(field, outcome) {
+    const state = this.#onlyState;
+    if (state && outcome.stateOfField(field) !== state) return false;
+    const isAskedFor = state === "absent" || field === this.#revealed;
+    return isAskedFor || this.search.value.trim() !== "" || outcome.applies(field);
   }
 
   /** @param {AttributeCard | undefined} card */
@@ -140,11 +164,9 @@ export class CardList {
     const inUse = [...this.#cards.values()].find(({ node }) => node.matches(":focus-within"));
     const found = search(outcome.fields, this.search.value).filter(
       ({ field }) =>
-        !this.#onlyState ||
-        outcome.stateOfField(field) === this.#onlyState ||
-        field.name === inUse?.field.name,
+        this.#isListed(field, outcome) || (!field.parent && field.name === inUse?.field.name),
     );
-    const shown = this.#turnPage(found, outcome.offer.isLarge ? cardsPerPage : found.length);
+    const shown = this.#turnPage(found, outcome.offer.hasPages ? cardsPerPage : found.length);
     const next = outcome.nextField;
     keepingFocus(this.#panel, () => {
       this.#cards = new Map(shown.map(({ field }) => [field, this.#cardOf(field)]));
@@ -152,17 +174,17 @@ export class CardList {
         this.#cards.get(field)?.show(standings, ids, field === next);
       arrange(this.#panel, this.#nodesWithHeadings());
     });
+    this.node.classList.toggle("searching", this.search.value !== "");
     this.#panel.hidden = found.length === 0;
     this.#noMatch.hidden = found.length > 0;
     this.#drawFilters(standings);
-    this.#prices.watch([...this.#cards.values()], outcome);
-    const asked = shown.flatMap(({ field }) => (isContext(field) ? [] : field.attributes));
-    this.#session.view(asked.map(({ name }) => name));
+    this.#effects.watch([...this.#cards.values()], outcome);
+    this.#session.view(shown.map(({ field }) => field));
   }
 
   /** @param {Field} field */
   #cardOf(field) {
-    const onDraw = () => void this.#prices.update();
+    const onDraw = () => void this.#effects.update();
     return this.#cards.get(field) ?? new AttributeCard(field, this.#wording, this.#session, onDraw);
   }
 
@@ -188,7 +210,7 @@ export class CardList {
   #nodesWithHeadings() {
     let last = "";
     return [...this.#cards.values()].flatMap(({ field, node }) => {
-      const group = this.search.value.trim() ? "" : groupOf(field);
+      const group = this.search.value.trim() ? "" : field.group;
       if (group === last) return [node];
       last = group;
       return [element(group ? "h2" : "div", { class: "group" }, [visible(group)]), node];
@@ -197,7 +219,9 @@ export class CardList {
 
   /** @param {Standings} standings */
   #drawFilters({ outcome }) {
-    const states = outcome.fields.map((field) => outcome.stateOfField(field));
+    const states = outcome.fields
+      .filter((field) => !field.parent || outcome.applies(field))
+      .map((field) => outcome.stateOfField(field));
     for (const { state, node } of this.#filters) {
       const count = states.filter((each) => each === state).length;
       // Of a large model, only the cards in view are known to be required or merely suggested.

@@ -33,6 +33,8 @@ function resultOf({ product, answer, decisions }) {
     notes: answer.notes ?? [],
     isComplete: !answer.stuck,
     price: answer.price,
+    currency: answer.currency ?? undefined,
+    lines: answer.lines,
     totals: answer.totals,
     choices: valuesOf(decisions),
     link: linkOf(decisions),
@@ -65,8 +67,6 @@ export class Configurator extends HTMLElement {
   #view;
   /** @type {Outcome | undefined} */
   #outcome;
-  /** @type {string | undefined} The currency of the view. */
-  #currency;
   /** Whether the host page has yet to hear what became of the choices that it set. */
   #owesResult = false;
   #styled;
@@ -95,6 +95,7 @@ export class Configurator extends HTMLElement {
     signal.addEventListener("abort", () => clearInterval(timer));
     document.addEventListener("visibilitychange", check, { signal });
     addEventListener("focus", check, { signal });
+    addEventListener("beforeprint", () => this.#view?.prepareToPrint(), { signal });
     guardInput(this.#frame, signal);
     this.#note("connection");
   }
@@ -235,19 +236,20 @@ export class Configurator extends HTMLElement {
   /** @param {Session} session */
   #newView(session) {
     const { texts } = this.#given;
-    this.#currency = this.#wantedCurrency();
     const wording = new Wording({
       texts: typeof texts === "string" ? JSON.parse(texts) : (texts ?? {}),
       locale:
         this.getAttribute("locale") || this.closest("[lang]")?.getAttribute("lang") || undefined,
-      currency: this.#currency,
     });
     this.#view = new View(wording, session);
+    this.#useCurrency();
     fill(this.#frame, [this.#view.node]);
   }
 
-  #wantedCurrency() {
-    return this.getAttribute("currency") || this.model?.currency;
+  /** A price list's own currency wins, so that no amount is ever shown in another. */
+  #useCurrency() {
+    const own = this.#outcome?.answer.currency;
+    this.#view?.useCurrency(own || this.getAttribute("currency") || this.model?.currency);
   }
 
   #newSession() {
@@ -255,7 +257,7 @@ export class Configurator extends HTMLElement {
     const session = new Session(this.src, {
       onAsk: () => this.#view?.showAsking(),
       onModel: (isFirst) => {
-        if (this.#currency !== this.#wantedCurrency()) this.#newView(session);
+        this.#useCurrency();
         if (!isFirst) this.#view?.showReloaded();
       },
       onStep: (decisions) => this.#fire("conet-step", { link: linkOf(decisions) }),
@@ -263,6 +265,7 @@ export class Configurator extends HTMLElement {
       onOutcome: (outcome) => {
         const before = this.#outcome;
         this.#outcome = outcome;
+        this.#useCurrency();
         this.#view?.showOutcome(outcome);
         const isNew =
           before?.offer !== outcome.offer || linkOf(before.given) !== linkOf(outcome.given);

@@ -5,8 +5,7 @@
 import { includes, named, without } from "./decisions.js";
 import { own } from "./offer.js";
 
-/** @import { Answer, Change, Clash, Conflict, Decision } from "./types.js" */
-/** @typedef {(questions: { decisions: Decision[], cheapest?: true }[]) => Promise<Answer[]>} CompleteAll */
+/** @import { Answer, Ask, Change, Clash, Conflict, Decision, Question } from "./types.js" */
 
 /** More would not be read. */
 const mostRepairs = 5;
@@ -26,15 +25,15 @@ export function clashIn(decisions, { conflict, wishes, rules = [] }) {
  * @param {Decision[]} decisions
  * @param {Decision[]} fixed
  * @param {Decision | undefined} subject
- * @param {CompleteAll} completeAll
+ * @param {Ask} ask
  * @returns {Promise<Conflict>}
  */
-export async function explainConflict(answer, decisions, fixed, subject, completeAll) {
+export async function explainConflict(answer, decisions, fixed, subject, ask) {
   const all = [...fixed, ...decisions];
   const clash = clashIn(all, answer);
   // Giving up the subject is what Cancel does. A budget is raised, which is something else.
   const kept = subject && subject.kind !== "budget" ? [...fixed, subject] : fixed;
-  /** @type {[question: Parameters<CompleteAll>[0][number], use: (answer: Answer) => void][]} */
+  /** @type {[question: Question, use: (answer: Answer) => void][]} */
   const followUps = [];
   const repairs = (answer.repairs ?? [])
     .map(({ drop, drop_wishes, instead }) => ({
@@ -43,28 +42,38 @@ export async function explainConflict(answer, decisions, fixed, subject, complet
     }))
     .filter(({ gone }) => gone.every((dropped) => !includes(kept, dropped)))
     .slice(0, mostRepairs)
-    .map(({ gone, instead }) =>
-      gone.map((dropped, place) => {
-        const rest = without(decisions, gone);
-        /** @type {Change} */
-        const change = { dropped };
-        if (dropped.kind === "choice") change.instead = own(instead, dropped.name);
-        if (dropped.kind === "budget") {
-          followUps.push([
-            { decisions: rest, cheapest: true },
-            ({ price }) => (change.instead = price?.toString()),
-          ]);
+    .map(({ gone, instead }) => {
+      const rest = without(decisions, gone);
+      /** @type {Change[]} */
+      const changes = gone.map((dropped) => ({ dropped }));
+      /** @type {(values: Answer["completion"], price?: number) => void} */
+      const promise = (values, price) => {
+        for (const change of changes) {
+          const { kind, name } = change.dropped;
+          if (kind === "choice") change.instead = own(values, name);
+          if (kind === "budget") change.instead = price?.toString();
         }
-        if (gone.length > 1 && place < mostReasons) {
-          followUps.push([
-            { decisions: [...rest, dropped] },
-            (reason) => (change.clash = clashIn(all, reason)),
-          ]);
-        }
-        return change;
-      }),
-    );
-  const answers = await completeAll(followUps.map(([question]) => question));
+      };
+      promise(instead);
+      // The budget is raised just enough, which leaves only the cheapest product.
+      if (gone.some(({ kind }) => kind === "budget")) {
+        followUps.push([
+          { decisions: rest, cheapest: true },
+          ({ completion, price }) => promise(completion, price),
+        ]);
+      }
+      for (const change of gone.length > 1 ? changes.slice(0, mostReasons) : []) {
+        followUps.push([
+          { decisions: [...rest, change.dropped] },
+          (reason) => (change.clash = clashIn(all, reason)),
+        ]);
+      }
+      return changes;
+    });
+  const answers = await ask(
+    "complete",
+    followUps.map(([question]) => question),
+  );
   followUps.forEach(([, use], place) => use(answers[place]));
   return { ...clash, subject, repairs, cheapest: answer.lowest_price };
 }

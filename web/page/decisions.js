@@ -34,9 +34,9 @@ export function areRivals(a, b) {
   return a.value === b.value || (a.kind === b.kind && a.kind !== "exclusion");
 }
 
-/** @type {(decisions: Decision[], added: Decision) => Decision[]} */
-export const adding = (decisions, added) => [
-  ...decisions.filter((each) => !areRivals(each, added)),
+/** @type {(decisions: Decision[], added: Decision, givesWay?: typeof areRivals) => Decision[]} */
+export const adding = (decisions, added, givesWay = areRivals) => [
+  ...decisions.filter((each) => !givesWay(each, added)),
   added,
 ];
 
@@ -81,14 +81,8 @@ export function decisionsIn(link) {
   return decisions;
 }
 
-/**
- * The rule language has no escapes, so this takes a kind of quotes that the text lacks.
- * @param {string} text
- */
-function quoted(text) {
-  const quotes = ['""', "''", "«»"].find((pair) => !text.includes(pair[1])) ?? "“”";
-  return quotes[0] + text + quotes[1];
-}
+/** @param {string} text */
+const quoted = (text) => `"${text.replaceAll('"', '""')}"`;
 
 /** @param {Decision} wish */
 function ruleOf({ kind, name, value }) {

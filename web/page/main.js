@@ -64,6 +64,7 @@ const actions = {
   "show-configure": () => showView("configure"),
   "show-net": () => showView("net"),
   "copy-link": copyLink,
+  print: () => print(),
   "download-csv": () => shown && downloadCsv(shown.model, shown.result),
   "download-json": () => shown && downloadJson(shown.result),
 };

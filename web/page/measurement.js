@@ -45,7 +45,10 @@ export class Measurement {
       "data-key": "slider",
     });
     this.#slider.addEventListener("input", () => this.#field.show(this.#slider.value));
-    this.#slider.addEventListener("change", () => choose(this.#slider.value));
+    // A click on the handle where it stands is no change.
+    for (const type of ["change", "click"]) {
+      this.#slider.addEventListener(type, () => choose(this.#slider.value));
+    }
     const range = wording.say(step ? "rangeInSteps" : "range", {
       min: wording.number(min),
       max: wording.number(max),

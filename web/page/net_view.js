@@ -1,11 +1,12 @@
 // The net as a picture, beside the rules of the selected attribute.
 
 import { byId, element, fill, itemAfterKey } from "./dom.js";
+import { own } from "./offer.js";
 import { drawRing } from "./ring.js";
 import { neighbourList, ruleList } from "./rule_list.js";
-import { countOf, label } from "./words.js";
+import { countOf, titleOfAttribute } from "./words.js";
 
-/** @import { Model, RuledAttribute as Attribute, Values } from "./types.js" */
+/** @import { Answer, Model, RuledAttribute as Attribute, Values } from "./types.js" */
 
 /** More names than this cannot be read on one ring. */
 const mostNodes = 120;
@@ -45,6 +46,8 @@ export class NetView {
   #ringOrder = [];
   /** @type {Values} */
   #product = {};
+  /** @type {Promise<Answer> | undefined} Says which rules fit the product. */
+  #reasons;
   /** @type {Model | undefined} Not yet drawn: most visitors never open this view. */
   #newModel;
   /** @type {string | undefined} */
@@ -79,7 +82,7 @@ export class NetView {
     byId("show-whole").hidden = attributes.length > mostNodes;
     fill(
       this.#picker,
-      attributes.map(({ name }) => element("option", {}, [label(name)])),
+      attributes.map((attribute) => element("option", {}, [titleOfAttribute(attribute)])),
     );
     // An attribute with both parents and children shows best what the picture means.
     const parents = new Set(attributes.flatMap((attribute) => attribute.parents));
@@ -91,6 +94,7 @@ export class NetView {
   /** @param {Values} product */
   show(product) {
     this.#product = product;
+    this.#reasons = undefined;
     this.draw();
   }
 
@@ -104,13 +108,23 @@ export class NetView {
       this.#select(attribute);
       this.#picker.focus();
     };
+    const list = ruleList(near.selected, this.#attributes);
     fill(byId("rules"), [
       neighbourList("parent", near.parents, follow),
       neighbourList("child", near.children, follow),
-      ruleList(near.selected, this.#attributes, this.#product),
+      list.node,
     ]);
     if (near.selected.name !== this.#drawnName) byId("rules").scrollTop = 0;
-    this.#drawnName = near.selected.name;
+    const { name } = near.selected;
+    this.#drawnName = name;
+    const body = JSON.stringify({ choices: this.#product, why: true });
+    this.#reasons ??= fetch("v1/complete", { method: "POST", body })
+      .then((response) => response.json())
+      .catch(() => ({}));
+    void this.#reasons.then(({ why }) => {
+      const rule = own(why, name)?.rule;
+      if (rule && list.node.isConnected) list.mark(rule - 1, own(this.#product, name));
+    });
   }
 
   /** Undefined while there is nothing to draw. */
@@ -154,7 +168,7 @@ export class NetView {
     const edges = this.#attributes.reduce((sum, { parents }) => sum + parents.length, 0);
     byId("graph-caption").textContent = this.#showsWhole
       ? `${total} and ${countOf(edges, "link")}. Select one to see its rules.`
-      : `${label(near.selected.name)} and its neighbours: ${drawn.length} of ${total}.`;
+      : `${titleOfAttribute(near.selected)} and its neighbours: ${drawn.length} of ${total}.`;
     byId("show-whole").ariaPressed = String(this.#showsWhole);
     byId("show-near").ariaPressed = String(!this.#showsWhole);
   }

@@ -6,7 +6,8 @@ import { element } from "./dom.js";
 /** @import { Wording } from "./wording.js" */
 
 export class NumberField {
-  #shown = "";
+  /** Whether the visitor has typed since the last commit, perhaps the very number that was there. */
+  #isTouched = false;
   #wording;
 
   /**
@@ -26,13 +27,13 @@ export class NumberField {
     });
     const commit = () => {
       const typed = this.node.value.trim();
-      if (typed === this.#shown) return void (this.node.ariaInvalid = null);
       const value = wording.readNumber(typed);
       const isValid = (value !== undefined || !typed) && enter(value);
       this.node.ariaInvalid = isValid ? null : "true";
-      if (isValid) this.#shown = typed;
+      this.#isTouched = !isValid;
     };
-    this.node.addEventListener("change", commit);
+    this.node.addEventListener("input", () => (this.#isTouched = true));
+    this.node.addEventListener("blur", () => this.#isTouched && commit());
     this.node.addEventListener("keydown", (event) => {
       if (event.key !== "Enter") return;
       event.preventDefault();
@@ -45,8 +46,9 @@ export class NumberField {
    * @param {string | undefined} value
    */
   show(value) {
-    if (this.node.matches(":focus") && this.node.value.trim() !== this.#shown) return;
-    this.node.value = this.#shown = value === undefined ? "" : this.#wording.number(value);
+    if (this.node.matches(":focus") && this.#isTouched) return;
+    this.#isTouched = false;
+    this.node.value = value === undefined ? "" : this.#wording.number(value);
     this.node.ariaInvalid = null;
   }
 }

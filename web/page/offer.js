@@ -1,10 +1,11 @@
 // What a model offers: its attributes by name, and as the fields that the cards show.
 
-import { choice, noItems } from "./decisions.js";
+import { adding, areRivals, choice, noItems } from "./decisions.js";
+import { Tree } from "./tree.js";
 
 /** @import { Attribute, Decision, Field, Model } from "./types.js" */
 
-/** Beyond this many fields, the cards come in pages and only those in view are ranked. */
+/** Beyond this many fields, the cards come in pages. */
 const mostAtOnce = 300;
 
 /**
@@ -16,6 +17,12 @@ const mostAtOnce = 300;
 export function own(record, name) {
   return record && Object.hasOwn(record, name) ? record[name] : undefined;
 }
+
+/** The service's amounts are below this. */
+const mostMoney = 1e12;
+
+/** @param {string} text */
+export const isAmount = (text) => /^\d+(\.\d{1,6})?$/.test(text) && +text < mostMoney;
 
 /** @param {string} text */
 export const isDecimal = (text) => /^-?\d+(\.\d+)?$/.test(text);
@@ -35,25 +42,29 @@ export function isValueOf({ values, kind, min = -Infinity, max = Infinity, step 
 /** @param {Field} field */
 export const isContext = ({ attributes }) => attributes[0].role === "context";
 
-/** @param {Field} field */
-export const groupOf = ({ attributes }) => attributes[0].group ?? "";
+/** @param {Attribute} item Of a list, or a feature. */
+export const onValueOf = (item) => item.selected ?? "yes";
 
 /**
  * Contexts come first, and a group stands where its first attribute does.
  * @param {Attribute[]} attributes
  */
-function fieldsOf(attributes) {
+export function fieldsOf(attributes) {
   /** @type {Map<string, Field>} */
   const fields = new Map();
   for (const attribute of attributes) {
     const name = attribute.list ?? attribute.name;
-    const field = fields.get(name) ?? { name, isList: Boolean(attribute.list), attributes: [] };
+    const { list, group = "" } = attribute;
+    const field = fields.get(name) ?? { name, group, isList: Boolean(list), attributes: [] };
     field.attributes.push(attribute);
     fields.set(name, field);
   }
   const all = [...fields.values()];
   const options = all.filter((field) => !isContext(field));
-  return [...all.filter(isContext), ...[...Map.groupBy(options, groupOf).values()].flat()];
+  return [
+    ...all.filter(isContext),
+    ...[...Map.groupBy(options, ({ group }) => group).values()].flat(),
+  ];
 }
 
 export class Offer {
@@ -61,10 +72,37 @@ export class Offer {
   constructor(model) {
     this.model = model;
     this.attributes = new Map(model.attributes.map((attribute) => [attribute.name, attribute]));
-    this.fields = fieldsOf(model.attributes);
-    this.isLarge = this.fields.length > mostAtOnce;
-    this.hasLikelihoods = model.method === "best";
+    this.tree = new Tree(model.tree, this.attributes);
+    const others = fieldsOf(model.attributes.filter(({ name }) => !this.tree.features.has(name)));
+    this.fields = [...others, ...this.tree.fields];
+    this.hasPages = this.fields.length > mostAtOnce;
+    /** Only the cards in view are ranked, and suggestions come without reasons. */
+    this.isLarge = this.hasPages || this.tree.fields.length > 0;
     this.hasPrices = model.quantities?.includes("price") ?? false;
+  }
+
+  /** @param {{ name: string, value: string }} choice */
+  isNothing({ name, value }) {
+    const { selected, nothing } = this.attributes.get(name) ?? {};
+    return selected === undefined ? value === nothing : value !== selected;
+  }
+
+  /**
+   * Whether an earlier decision gives way to a new one. A budget does to another price list, whose
+   * currency may be another.
+   * @type {(earlier: Decision, added: Decision) => boolean}
+   */
+  givesWay = (earlier, added) =>
+    areRivals(earlier, added) ||
+    this.tree.areRivals(earlier, added) ||
+    (earlier.kind === "budget" && (this.model.price_contexts ?? []).includes(added.name));
+
+  /**
+   * @param {Decision[]} decisions
+   * @param {Decision} added
+   */
+  adding(decisions, added) {
+    return adding(decisions, added, this.givesWay);
   }
 
   /**
@@ -75,7 +113,7 @@ export class Offer {
     return decisions.flatMap((decision) => {
       const { kind, name, value } = decision;
       const isWhole = kind === "choice" && !this.attributes.has(name);
-      const list = isWhole && this.fields.find((field) => field.name === name);
+      const list = isWhole && this.fields.find((field) => field.name === name && !field.parent);
       if (!list) return [decision];
       const items = value.split(";").map((item) => item.trim());
       const wanted = items
@@ -88,7 +126,7 @@ export class Offer {
 
   /** @param {Decision} decision */
   allows({ kind, name, value }) {
-    if (kind === "budget") return this.hasPrices && isDecimal(value);
+    if (kind === "budget") return this.hasPrices && isAmount(value);
     const attribute = this.attributes.get(name);
     return attribute !== undefined && isValueOf(attribute, value);
   }

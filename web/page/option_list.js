@@ -11,10 +11,11 @@ import {
   setAttributes,
 } from "./dom.js";
 import { icon } from "./icons.js";
+import { isContext } from "./offer.js";
 import { visible } from "./words.js";
 
 /** @import { Outcome } from "./outcome.js" */
-/** @import { Option } from "./types.js" */
+/** @import { Field, Option } from "./types.js" */
 /** @import { Wording } from "./wording.js" */
 
 /**
@@ -23,23 +24,29 @@ import { visible } from "./words.js";
  * @property {(option: Option) => void} clear
  */
 
+/** A tooltip names this many of the values that a click would change. */
+const mostNamed = 8;
+
 export class OptionList {
   /** @type {Map<string, { node: HTMLElement, text: HTMLElement, option: Option }>} */
   #tiles = new Map();
   /** @type {Map<string, HTMLElement>} */
   #groups = new Map();
   #isMultiple;
+  #isPriced;
   #wording;
   #actions;
 
   /**
    * @param {string} name
-   * @param {boolean} isMultiple
+   * @param {Field} field
    * @param {Wording} wording
    * @param {Actions} actions
    */
-  constructor(name, isMultiple, wording, actions) {
+  constructor(name, field, wording, actions) {
+    const isMultiple = Boolean(field.isList && !field.isSingle);
     this.#isMultiple = isMultiple;
+    this.#isPriced = !isContext(field);
     this.#wording = wording;
     this.#actions = actions;
     this.node = element("div", {
@@ -119,12 +126,24 @@ export class OptionList {
     const { state, isOn, probability, obstacle } = option;
     const wording = this.#wording;
     const mark = state === "ruled-out" || (state === "locked" && !isOn) ? undefined : state;
-    const change = outcome.priceChange(option.target);
-    const others = change?.others.map((other) => wording.decision(outcome.offer, other)) ?? [];
+    const effect = isOn ? undefined : outcome.effectOf(option.target);
+    const price = option.price ?? effect?.price;
+    const [required, suggested] = [
+      isOn ? [] : outcome.requiredBy(option.target),
+      effect?.suggested,
+    ].map((parts = []) => parts.map((part) => wording.part(outcome.offer, part)));
+    const brings =
+      required.length > 0 &&
+      wording.say((effect?.requiredPrice ?? 0) > 0 ? "requiresFor" : "requires", {
+        amount: wording.money(effect?.requiredPrice ?? 0),
+        choices: wording.list(required, mostNamed),
+      });
+    const suggests =
+      suggested.length > 0 &&
+      wording.say("alsoSuggests", { choices: wording.list(suggested, mostNamed) });
+    const isPriced = this.#isPriced && outcome.answer.price !== undefined && !obstacle;
     setAttributes(node, {
-      title: others.length
-        ? wording.say("alsoChanges", { choices: wording.list(others, 6) })
-        : undefined,
+      title: [brings, suggests].filter(Boolean).join("\n") || undefined,
       "data-state": state,
       "aria-selected": this.#isMultiple ? undefined : state === "chosen",
       "aria-checked": this.#isMultiple ? isOn : undefined,
@@ -137,13 +156,13 @@ export class OptionList {
         mark && !(this.#isMultiple && mark === "chosen") && icon(mark),
         element("bdi", {}, [option.text]),
       ]),
-      outcome.offer.hasPrices &&
-        !obstacle &&
-        element("span", { class: "price" }, [
-          change?.amount ? element("b", {}, [wording.change(change.amount)]) : undefined,
-          // Or a size that makes a cheaper frame likelier would seem to be cheaper itself.
-          Boolean(change?.amount && others.length) && ` ${wording.say("withOthers")}`,
+      isPriced && element("b", { class: "price" }, [price ? wording.money(price) : undefined]),
+      isPriced &&
+        element("span", { class: "suggests" }, [
+          suggests && icon("suggested"),
+          suggests && wording.count(suggested.length),
         ]),
+      isPriced && element("span", { class: "brings" }, [brings]),
       probability !== undefined && meter(probability),
       probability !== undefined &&
         element("span", { class: "chance" }, [wording.percent(probability)]),

@@ -3,7 +3,7 @@
 
 import { shape } from "./dom.js";
 import { shortLabels, widthOf } from "./ring_labels.js";
-import { label } from "./words.js";
+import { titleOfAttribute } from "./words.js";
 
 /** @import { RuledAttribute as Attribute } from "./types.js" */
 /** @typedef {{ x: number, y: number }} Point */
@@ -71,7 +71,7 @@ function namePlacement(angle, isLevel) {
  */
 export function drawRing(attributes, selected, width) {
   const isLevel = attributes.length <= fewNodes;
-  const labels = shortLabels(attributes.map(({ name }) => name));
+  const labels = shortLabels(attributes.map(({ name, label }) => label ?? name));
   const nameRoom = 28 + Math.max(...labels.map(widthOf));
   const radius = Math.max(
     Math.min(240, 40 * attributes.length, width / 2 - nameRoom),
@@ -113,14 +113,14 @@ export function drawRing(attributes, selected, width) {
       class: `node ${role}`,
       transform: `translate(${x} ${y})`,
       role: "radio",
-      "aria-label": label(name),
+      "aria-label": titleOfAttribute(attribute),
       "aria-checked": attribute === selected,
       tabindex: attribute === selected ? 0 : -1,
     };
     nodes.set(
       attribute,
       shape("g", properties, [
-        shape("title", {}, [label(name)]),
+        shape("title", {}, [titleOfAttribute(attribute)]),
         shape("circle", { class: "halo", r: 1.9 * dot }),
         shape("circle", { class: "dot", r: dot }),
         shape("text", namePlacement(angleAt(place), isLevel), [labels[place]]),

@@ -1,7 +1,8 @@
 // Finds fields and options as people type them: in any case, without accents, with or without
 // spaces, and with the words in any order. An exact match comes first.
 
-import { own } from "./offer.js";
+import { onValueOf, own } from "./offer.js";
+import { lineageOf, titleOf } from "./tree.js";
 
 /** @import { Field } from "./types.js" */
 
@@ -35,7 +36,7 @@ function folded(text) {
     .replace(/[\p{M}\p{Pd}\p{Cf}\s_,/:'’()]|(?<!\d)\.|\.(?!\d)/gu, "");
 }
 
-/** @type {WeakMap<Field, { names: string[], options: [id: string, texts: string[]][] }>} */
+/** @type {WeakMap<Field, { names: string[], headings: string[], options: [id: string, texts: string[]][] }>} */
 const foldedFields = new WeakMap();
 
 /** @param {Field} field */
@@ -44,11 +45,20 @@ function textsOf(field) {
   const fold = (...texts) => texts.flatMap((text) => (text ? [folded(text)] : []));
   const [{ label, values, options }] = field.attributes;
   const texts = foldedFields.get(field) ?? {
-    names: fold(field.name, field.isList ? undefined : label),
+    names:
+      field.parent && field.isList
+        ? fold(titleOf(field.parent))
+        : fold(field.name, field.isList ? undefined : label),
+    // The root is above everything, and so finds nothing.
+    headings: fold(field.group, ...lineageOf(field.parent).slice(0, -1).map(titleOf)),
     options: field.isList
-      ? field.attributes.map(({ name, label, options }) => [
-          name,
-          fold(name.slice(field.name.length + 1), label, options?.yes?.label),
+      ? field.attributes.map((item) => [
+          item.name,
+          fold(
+            item.name.slice(item.list ? item.list.length + 1 : 0),
+            item.label,
+            own(item.options, onValueOf(item))?.label,
+          ),
         ])
       : values.map((value) => [value, fold(value, own(options, value)?.label)]),
   };
@@ -86,10 +96,12 @@ export function search(fields, typed) {
   if (!words.length) return fields.map((field) => ({ field }));
   const whole = words.join("");
   const matches = fields.flatMap((field) => {
-    const { names, options } = textsOf(field);
-    const byName = scoreOf(whole, words, names, []);
+    const { names, headings, options } = textsOf(field);
+    // A heading's parts come after what has the very name.
+    const byHeading = Math.min(scoreOf(whole, words, headings, []), scores.inside);
+    const byName = Math.max(scoreOf(whole, words, names, []), byHeading);
     const hits = options
-      .map(([id, texts]) => ({ id, score: scoreOf(whole, words, texts, names) }))
+      .map(([id, texts]) => ({ id, score: scoreOf(whole, words, texts, [...names, ...headings]) }))
       .filter(({ score }) => score > 0)
       .sort((a, b) => b.score - a.score);
     const score = Math.max(byName, hits[0]?.score ?? 0);

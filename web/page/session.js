@@ -2,12 +2,12 @@
 
 import { Failure, ModelChanged, Service } from "./api.js";
 import { clashIn, explainConflict } from "./conflicts.js";
-import { adding, budget, includes, questionOf, without } from "./decisions.js";
-import { Offer } from "./offer.js";
+import { adding, budget, choice, includes, questionOf, valuesOf, without } from "./decisions.js";
+import { isContext, Offer, onValueOf } from "./offer.js";
 import { Outcome } from "./outcome.js";
 import { Steps } from "./steps.js";
 
-/** @import { Answer, Change, Conflict, Decision, Fixed } from "./types.js" */
+/** @import { Answer, Ask, Change, Conflict, Decision, Field, Fixed, Question, Values } from "./types.js" */
 
 /**
  * @typedef {object} Listener
@@ -33,12 +33,13 @@ export class Session {
   #fixed = { locked: [], context: [] };
   /** @type {Offer | undefined} */
   offer;
-  /** @type {string[]} The attributes to rank, in a large model. */
+  /** @type {Field[]} The cards to rank, in a large model. */
   #inView = [];
   /** @type {{ offer: Offer, key: string, completion: Answer } | undefined} Other cards need no new one. */
   #latest;
   #isOutdated = false;
   #isAsking = false;
+  #hasFailed = false;
   #asking = new AbortController();
   #service;
   #listener;
@@ -52,11 +53,30 @@ export class Session {
     this.#listener = listener;
   }
 
-  /** @param {Decision} decision */
-  add(decision) {
-    if (includes(this.steps.decisions, decision)) return;
-    this.steps.add(decision);
+  /** @param {Decision[]} wanted */
+  add(...wanted) {
+    const { steps, offer } = this;
+    if (!offer || !without(wanted, steps.decisions).length) return;
+    const budgets = steps.decisions.filter(({ kind }) => kind === "budget");
+    steps.add(wanted, offer.givesWay);
+    if (budgets.length && !steps.decisions.some(({ kind }) => kind === "budget")) {
+      this.#listener.onLeftOut(budgets, offer);
+    }
     void this.ask();
+  }
+
+  /**
+   * Goes over to another whole product, in one step.
+   * @param {Outcome} outcome
+   * @param {Values} product
+   */
+  async adopt(outcome, product) {
+    const { signal } = this.#asking;
+    try {
+      this.add(...(await outcome.choicesFor(product)));
+    } catch (error) {
+      if (!signal.aborted) this.#listener.onFailure(/** @type {Error} */ (error));
+    }
   }
 
   /** @param {(decision: Decision) => boolean} isDropped */
@@ -94,11 +114,11 @@ export class Session {
     void this.ask(true);
   }
 
-  /** @param {string[]} names The attributes whose cards are drawn. */
-  view(names) {
+  /** @param {Field[]} fields The cards that are drawn. */
+  view(fields) {
     const ranked = new Set(this.#inView);
-    if (!this.offer?.isLarge || names.every((name) => ranked.has(name))) return;
-    this.#inView = names;
+    if (!this.offer?.isLarge || fields.every((field) => ranked.has(field))) return;
+    this.#inView = fields;
     void this.ask();
   }
 
@@ -106,13 +126,17 @@ export class Session {
     this.#asking.abort();
   }
 
-  /** Asks again if the service has another model. A failure waits until the visitor meets it. */
+  /**
+   * Asks again if the service has another model, or is back after a failure. A new failure waits
+   * until the visitor meets it.
+   */
   async checkModel() {
-    if (this.#isAsking || !this.offer) return;
+    if (this.#isAsking || !(this.offer || this.#hasFailed)) return;
     const { signal } = this.#asking;
-    if (!(await this.#service.hasChanged(signal).catch(() => false)) || signal.aborted) return;
-    this.#isOutdated = true;
-    await this.ask();
+    const hasChanged = await this.#service.hasChanged(signal).catch(() => undefined);
+    if (hasChanged === undefined || signal.aborted) return;
+    this.#isOutdated ||= hasChanged;
+    if (hasChanged || this.#hasFailed) await this.ask();
   }
 
   /** Only the latest call reaches the listener, in whatever order the answers come. */
@@ -121,6 +145,7 @@ export class Session {
     this.#asking = new AbortController();
     const { signal } = this.#asking;
     this.#isAsking = true;
+    this.#hasFailed = false;
     this.#listener.onAsk();
     for (let reloads = 0; ; reloads++) {
       try {
@@ -130,6 +155,7 @@ export class Session {
         if (signal.aborted) return;
         this.#isOutdated ||= error instanceof ModelChanged;
         if (error instanceof ModelChanged && reloads < mostReloads) continue;
+        this.#hasFailed = error instanceof Failure && error.kind === "unreachable";
         this.#listener.onFailure(/** @type {Error} */ (error));
         break;
       }
@@ -144,6 +170,7 @@ export class Session {
     const offer = new Offer(await this.#service.fetchModel(signal));
     const isFirst = !this.offer;
     this.offer = offer;
+    this.#inView = [];
     this.#isOutdated = false;
     this.#listener.onModel(isFirst);
     return offer;
@@ -164,8 +191,11 @@ export class Session {
       if (!members.length) throw new Failure("badSetup");
       const subject = asked.findLast((decision) => includes(members, decision));
       const isHopeless = members.length === 1 && members[0].kind !== "budget" && !subject;
-      if (!givesWay && !isHopeless) return this.#offerRepairs(offer, answer, subject, signal);
-      this.#leaveOut(offer, members.slice(-1));
+      // Repairs keep the last choice. If there is none, no product has it.
+      const last = decisions.findLast(({ kind }) => kind === "choice");
+      if (last && !subject && !isHopeless && !answer.repairs?.length) this.#leaveOut(offer, [last]);
+      else if (givesWay || isHopeless) this.#leaveOut(offer, members.slice(-1));
+      else return this.#offerRepairs(offer, answer, subject, signal);
     }
   }
 
@@ -187,9 +217,15 @@ export class Session {
     );
     for (const each of byItems)
       if (each.kind !== "budget" && taken.has(each.name)) steps.forget(each);
+    const known = valuesOf([...context, ...this.#fixed.locked, ...steps.decisions]);
+    const hasPrices = (offer.model.price_contexts ?? []).every((name) =>
+      Object.hasOwn(known, name),
+    );
     this.#leaveOut(
       offer,
-      steps.decisions.filter((decision) => !offer.allows(decision)),
+      steps.decisions.filter(
+        (each) => !offer.allows(each) || (each.kind === "budget" && !hasPrices),
+      ),
     );
   }
 
@@ -210,21 +246,61 @@ export class Session {
    */
   async #fetchAnswer(offer, decisions, signal) {
     const question = questionOf(decisions, this.#fixed);
-    const only = offer.isLarge
-      ? this.#inView.filter((name) => offer.attributes.has(name))
-      : undefined;
     const key = JSON.stringify(question);
     const known = this.#latest?.offer === offer && this.#latest.key === key && this.#latest;
-    const [completion, ranking] = await Promise.all([
+    const [completion, rankings] = await Promise.all([
       known
         ? known.completion
         : this.#service.ask("complete", { ...question, why: !offer.isLarge }, signal),
-      only?.length === 0
-        ? {}
-        : this.#service.ask("recommend", { ...question, only, why: true, chosen: true }, signal),
+      this.#asker(signal)("recommend", this.#rankingQuestions(offer, decisions)),
     ]);
     this.#latest = { offer, key, completion };
-    return { ...ranking, ...completion };
+    /** @param {"recommendations" | "forced"} part */
+    const merged = (part) =>
+      Object.fromEntries(rankings.flatMap((ranking) => Object.entries(ranking[part] ?? {})));
+    const margins = rankings.flatMap(({ margin }) => margin ?? []);
+    const isRough = rankings.some(({ exact, margin }) => !exact && margin === undefined);
+    return {
+      ...completion,
+      next: rankings.findLast(({ next }) => next)?.next,
+      recommendations: merged("recommendations"),
+      forced: merged("forced"),
+      exact: rankings.every(({ exact }) => exact),
+      margin: margins.length && !isRough ? Math.max(...margins) : undefined,
+    };
+  }
+
+  /**
+   * A feature's card is ranked without the choices that a click on it would replace. Details wait
+   * on alternatives that are only suggested, so all of those with details are asked about too.
+   * @param {Offer} offer
+   * @param {Decision[]} decisions
+   * @returns {Question[]}
+   */
+  #rankingQuestions(offer, decisions) {
+    const options = { why: true, chosen: true, forces: offer.hasPrices };
+    if (!offer.isLarge) return [{ decisions, ...options }];
+    const keptBy = (/** @type {Field} */ { parent, attributes }) =>
+      decisions.filter(
+        (each) =>
+          !parent ||
+          !attributes.some((item) =>
+            offer.tree.areRivals(each, choice(item.name, onValueOf(item))),
+          ),
+      );
+    const cards = this.#inView.filter((field) => !isContext(field));
+    const alike = Map.groupBy(cards, (field) => JSON.stringify(keptBy(field)));
+    const branches = [...offer.tree.features.values()]
+      .filter(({ attribute, most, children }) => attribute && most === 1 && children.length)
+      .map(({ name }) => name);
+    return [
+      ...(branches.length ? [{ decisions, only: branches }] : []),
+      ...[...alike.values()].map((fields) => ({
+        decisions: keptBy(fields[0]),
+        only: fields.flatMap(({ attributes }) => attributes.map(({ name }) => name)),
+        ...options,
+      })),
+    ];
   }
 
   /**
@@ -235,13 +311,9 @@ export class Session {
   #accept(offer, answer, signal) {
     for (const decisions of this.steps.commit()) this.#listener.onStep(decisions);
     const { decisions } = this.steps;
-    /** @param {Decision[]} targets */
-    const completeWith = (targets) =>
-      this.#completeAll(
-        targets.map((target) => ({ decisions: adding(decisions, target) })),
-        signal,
-      );
-    this.#listener.onOutcome(new Outcome(offer, decisions, this.#fixed, answer, completeWith));
+    this.#listener.onOutcome(
+      new Outcome(offer, decisions, this.#fixed, answer, this.#asker(signal)),
+    );
   }
 
   /**
@@ -251,29 +323,30 @@ export class Session {
    * @param {AbortSignal} signal
    */
   async #offerRepairs(offer, answer, subject, signal) {
+    const ask = this.#asker(signal);
     let { decisions } = this.steps;
     // Repairs keep the last choice, and quick clicks may have come after the one that clashes.
     if (subject && subject !== decisions.at(-1)) {
       decisions = adding(decisions, subject);
-      [answer] = await this.#completeAll([{ decisions }], signal);
+      [answer] = await ask("complete", [{ decisions }]);
     }
     const fixed = [...this.#fixed.context, ...this.#fixed.locked];
-    const conflict = await explainConflict(answer, decisions, fixed, subject, (questions) =>
-      this.#completeAll(questions, signal),
-    );
+    const conflict = await explainConflict(answer, decisions, fixed, subject, ask);
     signal.throwIfAborted();
     this.#listener.onConflict(conflict, offer);
   }
 
   /**
-   * @param {{ decisions: Decision[], cheapest?: true }[]} questions
    * @param {AbortSignal} signal
+   * @returns {Ask}
    */
-  #completeAll(questions, signal) {
-    const batch = questions.map(({ decisions, cheapest }) => ({
-      ...questionOf(decisions, this.#fixed),
-      cheapest,
-    }));
-    return this.#service.completeAll(batch, signal);
+  #asker(signal) {
+    return (route, questions) => {
+      const batch = questions.map(({ decisions, ...options }) => ({
+        ...questionOf(decisions, this.#fixed),
+        ...options,
+      }));
+      return this.#service.askAll(route, batch, signal);
+    };
   }
 }

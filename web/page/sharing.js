@@ -2,7 +2,7 @@
 
 import { noItems } from "./decisions.js";
 import { byId, element } from "./dom.js";
-import { Offer, own } from "./offer.js";
+import { fieldsOf, own } from "./offer.js";
 
 /** @import { Result } from "./configurator.js" */
 /** @import { Model } from "./types.js" */
@@ -48,7 +48,7 @@ function download(name, type, text) {
  * @param {Result} result
  */
 export function downloadCsv(model, { product }) {
-  const { fields } = new Offer(model);
+  const fields = fieldsOf(model.attributes);
   const cells = fields.map(({ name, isList, attributes }) => {
     if (!isList) return own(product, name) ?? "";
     const items = attributes.filter((item) => own(product, item.name) === "yes");
@@ -62,7 +62,11 @@ export function downloadCsv(model, { product }) {
 }
 
 /** @param {Result} result */
-export function downloadJson({ choices, product, price, totals }) {
-  const text = JSON.stringify({ choices, completion: product, price, totals }, null, 2);
+export function downloadJson({ choices, product, price, currency, lines, totals }) {
+  const text = JSON.stringify(
+    { choices, completion: product, price, currency, lines, totals },
+    null,
+    2,
+  );
   download("product.json", "application/json", `${text}\n`);
 }

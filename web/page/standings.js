@@ -1,7 +1,7 @@
 // What a card says of its field: the options, and the reasons in words.
 
 import { choice, exclusion, includes, named } from "./decisions.js";
-import { isContext, own } from "./offer.js";
+import { isContext, onValueOf, own } from "./offer.js";
 
 /** @import { Outcome } from "./outcome.js" */
 /** @import { Attribute, Decision, Field, Option, RankedValue, Rule } from "./types.js" */
@@ -21,8 +21,8 @@ export class Standings {
    * @param {Field} field
    * @returns {Option[]} An attribute's values come best first.
    */
-  optionsOf({ isList, attributes }) {
-    if (isList) return attributes.map((item) => this.#itemOption(item));
+  optionsOf({ isList, isSingle, attributes }) {
+    if (isList) return attributes.map((item) => this.#itemOption(item, isSingle));
     const [attribute] = attributes;
     const current = this.outcome.valueFor(attribute.name);
     const ranking = this.#rankingOf(attribute);
@@ -38,10 +38,11 @@ export class Standings {
     const [attribute] = field.attributes;
     const state = outcome.stateOfField(field);
     if (state === "chosen" || state === "locked") return "";
+    if (outcome.answer.needs?.includes(field.name)) return wording.say("neededForPrices");
     if (isContext(field)) return wording.say("aboutContext");
-    if (field.isList) return wording.say("aboutList");
+    if (field.isList) return field.parent ? "" : wording.say("aboutList");
     if (state === "open") return this.#whyOpen(attribute);
-    return state === "forced" ? this.#whyForced(attribute) : this.#whySuggested(attribute);
+    return state === "suggested" ? this.#whySuggested(attribute) : this.#whyForced(attribute);
   }
 
   /** @param {Attribute} attribute */
@@ -67,6 +68,7 @@ export class Standings {
       text: wording.value(attribute, value),
       target: choice(name, value),
       isOn,
+      price: ranked?.price ?? (isOn ? outcome.amountFor(name) : undefined),
       state: isOn ? outcome.stateOf(name) : undefined,
     };
     if (includes(outcome.decisions, exclusion(name, value))) {
@@ -75,23 +77,25 @@ export class Standings {
     if (ranked && !ranked.allowed) {
       return { ...option, state: "ruled-out", obstacle: this.#whyRuledOut(ranked) };
     }
-    // A sweep's ones and zeros are no likelihoods.
-    const isLikely = outcome.offer.hasLikelihoods && option.state !== "locked";
+    const isLikely = outcome.hasChances && option.state !== "locked" && option.state !== "forced";
     return isLikely ? { ...option, probability: ranked?.probability } : option;
   }
 
   /**
    * @param {Attribute} item
+   * @param {boolean} [isSingle] A click on an alternative never takes it off.
    * @returns {Option}
    */
-  #itemOption(item) {
-    const option = this.#option(item, "yes", this.#rankingOf(item).get("yes"));
+  #itemOption(item, isSingle) {
+    const on = onValueOf(item);
+    const off = item.values.find((value) => value !== on) ?? on;
+    const option = this.#option(item, on, this.#rankingOf(item).get(on));
     return {
       ...option,
       id: item.name,
       text: this.wording.item(item),
       image: option.image ?? item.image,
-      target: choice(item.name, option.isOn ? "no" : "yes"),
+      target: choice(item.name, option.isOn && !isSingle ? off : on),
       state: this.outcome.stateOf(item.name) === "locked" ? "locked" : option.state,
     };
   }
@@ -134,8 +138,10 @@ export class Standings {
     const { outcome, wording } = this;
     const why = own(outcome.answer.why, attribute.name);
     if (!why) return "";
+    if (why.reason === "preferred") return wording.say("preferred");
     if (why.reason === "buildable") return wording.say("bestBuildable");
     if (why.reason === "rule") return this.#ruleInWords(attribute.rules?.[(why.rule ?? 1) - 1]);
+    if (!outcome.offer.model.has_orders) return "";
     const [likeliest] = this.#rankingOf(attribute).keys();
     if (likeliest !== outcome.valueFor(attribute.name)) return wording.say("fitsBest");
     const causes = named(outcome.given, why.choices).slice(0, 2);

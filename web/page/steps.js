@@ -1,7 +1,7 @@
 // The visitor's steps. A step is pending until the service has found that it can be built, and only
 // then enters the history. So a click that ends in Cancel leaves no trace, and costs no Redo.
 
-import { areRivals, includes, linkOf, without } from "./decisions.js";
+import { includes, linkOf, without } from "./decisions.js";
 
 /** @import { Decision } from "./types.js" */
 /** @typedef {{ dropped: Decision[], added: Decision[] }} Step */
@@ -39,12 +39,16 @@ export class Steps {
     return this.#future.length > 0 && this.#pending.length === 0;
   }
 
-  /** @param {Decision} decision */
-  add(decision) {
-    for (const rival of this.asked) if (areRivals(rival, decision)) this.#withdraw(rival);
-    if (includes(this.decisions, decision)) return;
-    const dropped = this.decisions.filter((each) => areRivals(each, decision));
-    this.#pending.push({ dropped, added: [decision] });
+  /**
+   * @param {Decision[]} wanted They are one step.
+   * @param {(earlier: Decision, added: Decision) => boolean} givesWay
+   */
+  add(wanted, givesWay) {
+    const isRival = (/** @type {Decision} */ each) => wanted.some((one) => givesWay(each, one));
+    for (const rival of this.asked.filter(isRival)) this.#withdraw(rival);
+    const added = without(wanted, this.decisions);
+    const dropped = without(this.decisions.filter(isRival), wanted);
+    if (added.length) this.#pending.push({ dropped, added });
   }
 
   /** @param {Decision[]} dropped */
@@ -72,14 +76,21 @@ export class Steps {
   }
 
   /**
-   * Starts from other decisions, as a link does.
+   * Starts from other decisions, as a link does. Those of an earlier or an undone step are gone to
+   * through the history, so that the browser's Back and Forward agree with Undo and Redo.
    * @param {Decision[]} decisions
    * @param {boolean} canBeUndone
    */
   jump(decisions, canBeUndone) {
     this.#pending = [];
-    if (canBeUndone) this.#moveTo(decisions);
-    else this.#base = decisions;
+    const link = linkOf(decisions);
+    if (!canBeUndone || link === linkOf(this.#base)) return void (this.#base = decisions);
+    const [back, forward] = [this.#past, this.#future].map(
+      (steps) => steps.toReversed().findIndex((each) => linkOf(each) === link) + 1 || Infinity,
+    );
+    const distance = Math.min(back, forward);
+    if (distance === Infinity) return void this.#moveTo(decisions);
+    for (let step = 0; step < distance; step++) this[back < forward ? "undo" : "redo"]();
   }
 
   /** @returns {Decision[][]} Where each of the pending steps led. */

@@ -1,19 +1,20 @@
-// The product so far, with its total, the budget and the other wishes.
+// The product so far, as a quote: what it has, its discounts and its total, and then the wishes.
 
 import { budget, isSame } from "./decisions.js";
 import { button, element, fill, keepingFocus, setAttributes } from "./dom.js";
+import { HostActions } from "./host_actions.js";
 import { icon } from "./icons.js";
 import { NumberField } from "./number_field.js";
-import { isContext } from "./offer.js";
+import { isAmount, isContext } from "./offer.js";
 import { visible } from "./words.js";
 
 /** @import { Outcome } from "./outcome.js" */
 /** @import { Session } from "./session.js" */
-/** @import { Field } from "./types.js" */
+/** @import { Attribute, Field, Line } from "./types.js" */
 /** @import { Wording } from "./wording.js" */
 
-/** Of a large model, the visitor's own choices are listed, up to this many. */
-const mostLines = 300;
+/** So many lines are drawn at a time, besides the visitor's own choices. */
+const linesPerStep = 200;
 
 /**
  * The lowest price that the decisions leave: that of the cheapest value of any open attribute.
@@ -41,8 +42,11 @@ export class Summary {
   #about = element("p", { class: "hint about" });
   /** @type {Map<string, string>} Each field's last text, to show what a step changed. */
   #before = new Map();
-  /** The host page's buttons. */
-  actions = element("slot", { name: "actions" });
+  #needs = element("p", { class: "needs" });
+  #limit = linesPerStep;
+  /** @type {Outcome | undefined} */
+  #outcome;
+  actions = new HostActions();
   #budget;
   #badBudget;
   #prices;
@@ -61,8 +65,8 @@ export class Summary {
     this.#reveal = reveal;
     this.#budget = new NumberField(wording, wording.say("budget"), (value) => {
       if (value === undefined) session.drop(({ kind }) => kind === "budget");
-      else if (+value >= 0) session.add(budget(value));
-      return !value?.startsWith("-");
+      else if (isAmount(value)) session.add(budget(value));
+      return value === undefined || isAmount(value);
     });
     this.#budget.node.placeholder = wording.say("noBudget");
     this.#badBudget = element("p", { class: "hint fault" });
@@ -81,9 +85,10 @@ export class Summary {
         element("header", {}, [element("h2", {}, [heading]), this.#progress]),
         this.#lines,
         this.#wishes,
+        this.#needs,
         this.#prices,
         this.#notes,
-        this.actions,
+        this.actions.node,
         this.#about,
       ],
     );
@@ -92,11 +97,18 @@ export class Summary {
   /** @param {Outcome} outcome */
   show(outcome) {
     const wording = this.#wording;
+    this.#outcome = outcome;
     this.#drawLines(outcome);
     keepingFocus(this.node, () => this.#drawWishes(outcome));
     this.#progress.textContent = this.#describeProgress(outcome);
 
-    const { price } = outcome.answer;
+    const { price, needs, margin } = outcome.answer;
+    const needed = outcome.fields.find(({ name }) => needs?.includes(name));
+    const names = wording.names(outcome.offer, needs ?? [], 3);
+    fill(this.#needs, [
+      needed &&
+        button("button", [wording.say("pricesNeed", { names })], () => this.#reveal(needed)),
+    ]);
     const lowest = lowestPrice(outcome);
     this.#prices.hidden = price === undefined;
     this.#total.textContent = wording.money(price ?? 0);
@@ -106,58 +118,121 @@ export class Summary {
     });
     this.#cheapest.textContent =
       lowest === undefined ? "" : wording.say("cheapest", { amount: wording.money(lowest) });
-    this.#notes.textContent = outcome.answer.notes?.map(visible).join("\n") ?? "";
+    this.#notes.textContent = (needed ? [] : (outcome.answer.notes ?? [])).map(visible).join("\n");
     fill(this.#about, [
-      outcome.offer.hasLikelihoods && `${wording.say("aboutChances")} `,
+      outcome.hasChances && `${wording.say("aboutChances")} `,
+      outcome.hasChances &&
+        margin !== undefined &&
+        `${wording.say("aboutMargin", { margin: wording.percent(Math.ceil(margin * 100) / 100) })} `,
       price !== undefined && wording.say("aboutPrices"),
     ]);
+  }
+
+  /** @param {number} [count] How many more lines to draw. By default all, as for print. */
+  showMore(count = Infinity) {
+    this.#limit += count;
+    if (this.#outcome) this.#drawLines(this.#outcome);
+  }
+
+  /**
+   * A field's attributes, for each line that it has. A list with prices has a line for each item.
+   * @param {Outcome} outcome
+   * @param {Field} field
+   * @returns {Attribute[][]}
+   */
+  #linesOf(outcome, field) {
+    const state = outcome.stateOfField(field);
+    const isOwn = state === "chosen" || state === "locked";
+    if (isContext(field) && !isOwn) return [];
+    const had = field.attributes.filter(({ name }) => outcome.has(name) || outcome.amountFor(name));
+    if (had.some(({ name }) => outcome.amountFor(name))) return had.map((item) => [item]);
+    const isWorthSaying = had.length || (!field.parent && (isOwn || state === "open"));
+    return isWorthSaying ? [field.isList ? had : field.attributes] : [];
   }
 
   /**
    * @param {Outcome} outcome
    * @param {Field} field
+   * @param {Attribute[]} attributes
    */
-  #textOf(outcome, { name, isList, attributes }) {
+  #textOf(outcome, field, attributes) {
     const wording = this.#wording;
-    if (isList) {
-      const items = attributes.filter((item) => outcome.valueFor(item.name) === "yes");
-      return items.map((item) => wording.item(item)).join(", ") || wording.say("none");
+    if (field.isList) {
+      const items = attributes.map(({ name }) => ({ name, value: outcome.valueFor(name) ?? "" }));
+      return (
+        items.map((item) => wording.part(outcome.offer, item)).join(", ") || wording.say("none")
+      );
     }
-    const value = outcome.valueFor(name);
+    const value = outcome.valueFor(field.name);
     return value === undefined ? "–" : wording.value(attributes[0], value);
+  }
+
+  /** @param {number} amount */
+  #amount(amount) {
+    return element("span", { class: "amount" }, [amount !== 0 && this.#wording.money(amount)]);
+  }
+
+  /**
+   * A line of the quote that no card stands for.
+   * @param {Outcome} outcome
+   * @param {Line} line
+   */
+  #otherLine({ offer }, { amount, attribute = "", value = "", rule, base }) {
+    const wording = this.#wording;
+    const kind = base ? "basePrice" : amount < 0 ? "discount" : "surcharge";
+    const name = attribute ? wording.part(offer, { name: attribute, value }) : wording.say(kind);
+    const condition = base ? undefined : rule?.replace(/^\S+\s+[-+−]?\s*[\d.,]+\s+(when\s+)?/, "");
+    return element("li", { class: "line extra" }, [
+      element("span", { class: "name" }, [
+        name,
+        condition && element("small", {}, [visible(condition.replaceAll("_", " "))]),
+      ]),
+      this.#amount(amount),
+    ]);
   }
 
   /** @param {Outcome} outcome */
   #drawLines(outcome) {
     const wording = this.#wording;
-    const fields = outcome.fields.filter((field) =>
-      outcome.offer.isLarge || isContext(field)
-        ? ["chosen", "locked"].includes(outcome.stateOfField(field))
-        : true,
+    const all = outcome.fields.flatMap((field) =>
+      this.#linesOf(outcome, field).map((attributes, place) => ({ field, attributes, place })),
     );
     const texts = new Map();
-    const lines = fields.slice(0, mostLines).map((field) => {
-      const [state, text] = [outcome.stateOfField(field), this.#textOf(outcome, field)];
+    const lines = all.flatMap(({ field, attributes, place }, position) => {
+      const state = outcome.stateOfField({
+        ...field,
+        attributes: attributes.length ? attributes : field.attributes,
+      });
+      const amount = attributes.reduce((sum, { name }) => sum + outcome.amountFor(name), 0);
+      if (position >= this.#limit && state !== "chosen" && !amount) return [];
+      const [key, text] = [`${field.name} ${place}`, this.#textOf(outcome, field, attributes)];
       const parts = [
-        element("span", { class: "name" }, [wording.field(field)]),
+        element("span", { class: "name" }, [place === 0 && wording.field(field)]),
         element("bdi", {}, [text]),
         icon(state),
+        outcome.answer.lines && this.#amount(amount),
       ];
       const line = button("line", parts, () => this.#reveal(field));
       // The cards are the keyboard's way to the same places.
       line.tabIndex = -1;
       line.title = wording.say(state);
-      line.classList.toggle("changed", (this.#before.get(field.name) ?? text) !== text);
-      texts.set(field.name, text);
+      line.classList.toggle("changed", this.#before.size > 0 && this.#before.get(key) !== text);
+      line.style.setProperty("--_depth", String(field.depth ?? 0));
+      texts.set(key, text);
       return element("li", { "data-state": state }, [line]);
     });
     this.#before = texts;
-    const rest = outcome.offer.isLarge ? outcome.fields.length - lines.length : 0;
+    const listed = new Set(all.flatMap(({ attributes }) => attributes.map(({ name }) => name)));
+    const others =
+      outcome.answer.lines?.filter(({ attribute = "" }) => !listed.has(attribute)) ?? [];
+    const count = Math.min(all.length - lines.length, linesPerStep);
+    const more = button("link", [wording.say("showMore", { count })], () => this.showMore(count));
     const { scrollTop } = this.#lines;
     fill(this.#lines, [
+      ...others.filter(({ base }) => base).map((line) => this.#otherLine(outcome, line)),
       ...lines,
-      rest > 0 &&
-        element("li", { class: "hint rest" }, [wording.say("moreValues", { count: rest })]),
+      count > 0 && element("li", { class: "rest" }, [more]),
+      ...others.filter(({ base }) => !base).map((line) => this.#otherLine(outcome, line)),
     ]).scrollTop = scrollTop;
   }
 
@@ -179,7 +254,7 @@ export class Summary {
   /** @param {Outcome} outcome */
   #describeProgress(outcome) {
     const states = outcome.fields
-      .filter((field) => !isContext(field))
+      .filter((field) => !isContext(field) && outcome.applies(field))
       .map((field) => outcome.stateOfField(field))
       .filter((state) => state !== "locked");
     const open = states.filter((state) => state === "open").length;

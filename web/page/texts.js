@@ -17,13 +17,21 @@ export const defaultTexts = {
   nextPage: "More",
   page: "{first}–{last} of {count}",
   loading: "Loading…",
+  alternatives: "Alternatives",
+  inStock: "In stock",
+  take: "Take this one",
+  asChosen: "Has all that you chose",
+  noOthers: "There are none with your choices.",
+  othersFailed: "They cannot be shown just now.",
 
   // A card
   chosen: "Chosen",
   suggested: "Suggested",
   forced: "Required",
+  absent: "Does not apply",
   open: "Open",
   locked: "Fixed",
+  moreOptions: "More options",
   nextQuestion: "Next question",
   clear: "Clear",
   clearField: "Clear {name}",
@@ -45,8 +53,10 @@ export const defaultTexts = {
 
   // Reasons
   aboutContext: "Optional. It improves the suggestions.",
+  neededForPrices: "Needed for the prices.",
   aboutList: "Choose any number.",
   usual: "The usual choice",
+  preferred: "Our standard choice",
   goesWith: "Goes with {causes}",
   fitsBest: "Fits the rest of the product best",
   bestBuildable: "The best value that can be built",
@@ -59,8 +69,9 @@ export const defaultTexts = {
   notAvailable: "Not available",
   needsExcluded: "Needs what you ruled out",
   overBudget: "Over your budget",
-  withOthers: "with changes",
-  alsoChanges: "This also brings {choices}.",
+  requires: "Brings {choices}",
+  requiresFor: "+{amount} for {choices}",
+  alsoSuggests: "The suggestions would change to {choices}.",
   excluded: "You ruled this out",
 
   // The summary
@@ -70,7 +81,10 @@ export const defaultTexts = {
   someChosen: "You chose {chosen} of {count}. The rest follows.",
   allChosen: "You chose every value.",
   stillOpen: "Still open: {count}.",
-  moreValues: "Values not listed: {count}",
+  basePrice: "Base price",
+  discount: "Discount",
+  surcharge: "Surcharge",
+  pricesNeed: "Choose {names} to see prices",
   total: "Total",
   budget: "Budget",
   noBudget: "No limit",
@@ -78,7 +92,8 @@ export const defaultTexts = {
   cheapest: "With your choices, prices start at {amount}.",
   remove: "Remove {wish}",
   aboutChances: "A percentage says how likely an option is, given your other choices.",
-  aboutPrices: "A price says how the total would change, with all that follows.",
+  aboutMargin: "It may be off by {margin}.",
+  aboutPrices: "A star on an option counts the suggestions that it would change.",
 
   // Conflicts
   choose: "Choose {choice}?",
@@ -89,7 +104,7 @@ export const defaultTexts = {
   impossible: "No product can be built with {members}.",
   tooDear: "Nothing with {members} costs {budget} or less.",
   allTooDear: "Nothing costs {budget} or less.",
-  cheapestIs: "The cheapest is {amount}.",
+  cheapestIs: "With all your choices, the cheapest is {amount}.",
   oneRepair: "This makes room:",
   someRepairs: "Any one of these makes room:",
   allowedAgain: "allowed again",
@@ -111,6 +126,7 @@ export const defaultTexts = {
   // Parts of sentences
   choice: "{name}: {value}",
   exclusion: "{name}: not {value}",
+  without: "no {name}",
   budgetOf: "Budget: {amount}",
   and: "{others} and {last}",
   more: "{count} more",

@@ -2,8 +2,8 @@
 
 export type Values = Record<string, string>;
 
-/** Some values, or a range of numbers that includes its ends. */
-export type Condition = string | string[] | { min?: number; max?: number };
+/** Some values, all but some, or a range of numbers that includes its ends. */
+export type Condition = string | string[] | { not?: string | string[]; min?: number; max?: number };
 
 export interface Rule {
   when?: Record<string, Condition>;
@@ -27,10 +27,14 @@ export interface Attribute extends Looks {
   kind?: "category" | "number" | "item";
   role?: "option" | "context";
   list?: string;
+  /** The value that means that the product has nothing there. */
+  nothing?: string;
+  /** For a feature that is either selected or not: the value that selects it. */
+  selected?: string;
   min?: number;
   max?: number;
   step?: number;
-  options?: Record<string, Looks & { price?: number }>;
+  options?: Record<string, Looks>;
   /** This and `rules` are absent where the service keeps the rules to itself. */
   parents?: string[];
   rules?: Rule[];
@@ -38,13 +42,34 @@ export interface Attribute extends Looks {
 
 export type RuledAttribute = Attribute & { parents: string[]; rules: Rule[] };
 
+export interface TreeEntry {
+  name: string;
+  /** A position in the tree. */
+  parent?: number;
+  /** The same for all members of a group. */
+  group?: number;
+  mandatory?: boolean;
+  least?: number;
+  most?: number;
+}
+
+export interface Feature extends Omit<TreeEntry, "parent"> {
+  attribute?: Attribute;
+  parent?: Feature;
+  children: Feature[];
+}
+
 export interface Model {
   title: string;
   currency?: string;
   kind: string;
   method: "best" | "sweep";
   attributes: Attribute[];
+  has_orders: boolean;
+  has_stock?: boolean;
   quantities?: string[];
+  price_contexts?: string[];
+  tree?: TreeEntry[];
 }
 
 /** A rule of the catalogue. */
@@ -53,7 +78,7 @@ export interface Citation {
 }
 
 export interface Reason {
-  reason: "chosen" | "forced" | "rule" | "buildable" | "moved" | "usual";
+  reason: "chosen" | "forced" | "rule" | "buildable" | "moved" | "usual" | "preferred";
   rule?: number;
   choices?: Values;
   wishes?: string[];
@@ -65,6 +90,8 @@ export interface RankedValue {
   allowed: boolean;
   ruled_out_by?: Values;
   wishes?: string[];
+  price?: number;
+  forces?: Values;
   lowest_price?: number;
 }
 
@@ -74,12 +101,35 @@ export interface Stuck {
   settled?: Values;
 }
 
-/** An answer of /v1/complete or /v1/recommend, or both to the same question in one object. */
-export interface Answer {
+/** A line of a quote: an option, the base price, or a rule's discount or surcharge. */
+export interface Line {
+  amount: number;
+  attribute?: string;
+  value?: string;
+  rule?: string;
+  base?: boolean;
+}
+
+export interface Product {
   completion?: Values;
+  price?: number;
+  currency?: string | null;
+  lines?: Line[];
+  /** Of a unit in stock. */
+  row?: Values;
+  changes?: Record<string, { from: string; to: string }>;
+}
+
+/** An answer of the service, or several to the same question in one object. */
+export interface Answer extends Product {
+  error?: string;
   notes?: string[];
   lists?: Record<string, string[]>;
-  price?: number;
+  needs?: string[];
+  runners_up?: Product[];
+  products?: Product[];
+  exact?: boolean;
+  margin?: number;
   totals?: Record<string, number>;
   why?: Record<string, Reason>;
   recommendations?: Record<string, RankedValue[]>;
@@ -100,20 +150,35 @@ export interface Decision {
   value: string;
 }
 
+export type Route = "complete" | "recommend" | "nearest";
+
+/** Decisions, with any other keys of a question. */
+export type Question = { decisions: Decision[] } & Record<string, unknown>;
+
+export type Ask = (route: Route, questions: Question[]) => Promise<Answer[]>;
+
 /** What the host page has decided. */
 export interface Fixed {
   locked: Decision[];
   context: Decision[];
 }
 
-/** What one card asks: an attribute, or all the items of a list. */
+/** What one card asks: an attribute, the items of a list, or some children of a feature. */
 export interface Field {
   name: string;
-  isList: boolean;
   attributes: Attribute[];
+  /** The heading that it stands under. */
+  group: string;
+  isList?: boolean;
+  /** A list of alternatives. */
+  isSingle?: boolean;
+  /** A list of what comes with its parent. */
+  isIncluded?: boolean;
+  parent?: Feature;
+  depth?: number;
 }
 
-export type State = "chosen" | "suggested" | "forced" | "open" | "locked";
+export type State = "chosen" | "suggested" | "forced" | "absent" | "open" | "locked";
 
 /** One tile of a card: a value, or an item of a list. */
 export interface Option extends Looks {
@@ -125,17 +190,21 @@ export interface Option extends Looks {
   /** Whether the product has it. */
   isOn: boolean;
   state?: State | "ruled-out" | "excluded";
-  /** Absent where the model has no likelihoods. */
+  /** Its own, and absent where that is not known without trying it. */
+  price?: number;
+  /** Absent where there is none to be trusted. */
   probability?: number;
   /** Why it cannot be had. */
   obstacle?: string;
 }
 
-/** What a decision would do to the total. */
-export interface PriceChange {
-  amount: number;
-  /** The other suggestions that would change with it, and have a part in the amount. */
-  others: Decision[];
+/** What a click would do. */
+export interface Effect {
+  price: number;
+  /** Of what the rules force with it. */
+  requiredPrice: number;
+  /** The suggestions that would change. */
+  suggested: Decision[];
 }
 
 /** Decisions that cannot go together, and the catalogue's rules behind that. */
@@ -156,6 +225,6 @@ export interface Conflict extends Clash {
   /** The visitor's click that led to it. A link or a new catalogue has none. */
   subject?: Decision;
   repairs: Change[][];
-  /** If the budget takes part: the lowest price with the other members. */
+  /** If the budget takes part: the lowest price with all the choices. */
   cheapest?: number;
 }

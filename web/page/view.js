@@ -6,6 +6,7 @@ import { ConflictDialog } from "./conflict_dialog.js";
 import { button, element, fill, setAttributes } from "./dom.js";
 import { icon } from "./icons.js";
 import { Notices } from "./notices.js";
+import { Similar } from "./similar.js";
 import { Standings } from "./standings.js";
 import { Summary } from "./summary.js";
 import { visible } from "./words.js";
@@ -31,6 +32,7 @@ export class View {
   #loading;
   #body;
   #cards;
+  #similar;
   #summary;
   #notices;
   #dialog;
@@ -46,6 +48,10 @@ export class View {
     this.#session = session;
     this.#cards = new CardList(wording, session);
     this.#summary = new Summary(wording, session, (field) => this.#cards.reveal(field));
+    this.#similar = [
+      new Similar("alternatives", wording, session),
+      new Similar("inStock", wording, session),
+    ];
     this.#notices = new Notices(wording, () => this.node.focus({ preventScroll: true }));
     this.#dialog = new ConflictDialog(wording, session);
     /** @type {(name: "undo" | "redo" | "reset", action: () => void) => HTMLElement} */
@@ -79,7 +85,14 @@ export class View {
           ]),
           element("div", { class: "history" }, Object.values(this.#history)),
         ]),
-        element("div", { class: "guide" }, [this.#cards.filters, this.#next]),
+        element("div", { class: "guide" }, [
+          this.#cards.filters,
+          element("div", { class: "ways" }, [
+            ...this.#similar.map(({ toggle }) => toggle),
+            this.#next,
+          ]),
+        ]),
+        ...this.#similar.map(({ node }) => node),
         this.#stuck,
         this.#cards.node,
         element("div", { class: "bar" }, [
@@ -106,6 +119,16 @@ export class View {
 
   focusSearch() {
     this.#cards.search.focus();
+    this.#cards.search.select();
+  }
+
+  prepareToPrint() {
+    this.#summary.showMore();
+  }
+
+  /** @param {string | undefined} currency */
+  useCurrency(currency) {
+    this.#wording.useCurrency(currency);
   }
 
   showAsking() {
@@ -113,8 +136,7 @@ export class View {
     this.#notices.hide("failure");
     this.#loading.hidden = Boolean(this.#outcome);
     this.node.ariaBusy = "true";
-    // The host page's buttons must not act on a product that is no longer the visitor's.
-    this.#summary.actions.inert = true;
+    this.#summary.actions.hold();
     this.#drawHistory();
   }
 
@@ -125,7 +147,8 @@ export class View {
     const next = outcome.nextField;
     this.#outcome = outcome;
     this.#settle();
-    this.#body.hidden = this.#summary.actions.inert = false;
+    this.#body.hidden = false;
+    this.#summary.actions.release();
     const names = stuck ? [...Object.keys(stuck.waiting), ...stuck.without_best] : [];
     fill(this.#stuck, [
       stuck && wording.say("stuck", { names: wording.names(outcome.offer, names, 5) }),
@@ -137,6 +160,7 @@ export class View {
     }
     this.#total.textContent = price === undefined ? "" : wording.money(price);
     this.#summary.show(outcome);
+    for (const similar of this.#similar) similar.show(outcome);
     this.#cards.show(new Standings(outcome, wording));
   }
 
@@ -146,6 +170,7 @@ export class View {
    */
   showConflict(conflict, offer) {
     this.#settle();
+    this.#summary.actions.refuse();
     this.#dialog.show(conflict, offer);
   }
 
@@ -154,6 +179,7 @@ export class View {
     const kind = error instanceof Failure ? error.kind : "refused";
     const text = this.#wording.say(kind, { detail: visible(error.message) });
     this.#settle();
+    this.#summary.actions.refuse();
     this.#notices.show("failure", text, () => void this.#session.ask());
   }
 

@@ -1,7 +1,9 @@
 // Texts in the host page's words, and numbers and money in its locale.
 
-import { isDecimal, own } from "./offer.js";
+import { noItems } from "./decisions.js";
+import { isDecimal, onValueOf, own } from "./offer.js";
 import { defaultTexts } from "./texts.js";
+import { titleOf } from "./tree.js";
 import { readable, visible } from "./words.js";
 
 /** @import { Offer } from "./offer.js" */
@@ -26,22 +28,25 @@ export class Wording {
   #texts;
   #number;
   #percent;
+  /** @type {Intl.NumberFormat | undefined} */
   #money;
-  #change;
+  #locale;
 
-  /** @param {{ texts?: Record<string, string>, locale?: string, currency?: string }} settings */
-  constructor({ texts, locale, currency }) {
+  /** @param {{ texts?: Record<string, string>, locale?: string }} settings */
+  constructor({ texts, locale }) {
+    this.#locale = locale;
     this.#texts = { ...defaultTexts, ...texts };
     // Years and widths read better as 2024 and 1200.
     this.#number = numberFormat(locale, { maximumFractionDigits: 20, useGrouping: "min2" });
     this.#percent = numberFormat(locale, { style: "percent" });
-    /** @type {Intl.NumberFormatOptions} */
-    const money = {
+  }
+
+  /** @param {string | undefined} currency Without one, amounts are plain numbers. */
+  useCurrency(currency) {
+    this.#money = numberFormat(this.#locale, {
       ...(currency ? { style: "currency", currency } : { minimumFractionDigits: 2 }),
       trailingZeroDisplay: "stripIfInteger",
-    };
-    this.#money = numberFormat(locale, money);
-    this.#change = numberFormat(locale, { ...money, signDisplay: "exceptZero" });
+    });
   }
 
   /**
@@ -91,12 +96,7 @@ export class Wording {
 
   /** @param {number | string} amount */
   money(amount) {
-    return this.#money.format(/** @type {number} */ (amount));
-  }
-
-  /** @param {number} amount */
-  change(amount) {
-    return this.#change.format(amount);
+    return (this.#money ?? this.#number).format(/** @type {number} */ (amount));
   }
 
   /**
@@ -128,13 +128,18 @@ export class Wording {
   }
 
   /** @param {Field} field */
-  field({ name, isList, attributes }) {
+  field({ name, isList, isSingle, isIncluded, attributes, parent }) {
+    // The root's name is the product's, which says nothing of a card.
+    if (parent && isList)
+      return parent.parent || isSingle || isIncluded ? titleOf(parent) : this.say("moreOptions");
     return visible((isList ? undefined : attributes[0].label) ?? readable(name));
   }
 
-  /** @param {Attribute} item Of a list. */
-  item({ name, list = "", label, options }) {
-    return visible(label ?? options?.yes?.label ?? name.slice(list.length + 1));
+  /** @param {Attribute} item Of a list, or a feature. */
+  item(item) {
+    const { name, list, label, options } = item;
+    const plain = list ? name.slice(list.length + 1) : readable(name);
+    return visible(label ?? own(options, onValueOf(item))?.label ?? plain);
   }
 
   /**
@@ -143,7 +148,9 @@ export class Wording {
    */
   name(offer, name) {
     const attribute = offer.attributes.get(name);
-    return attribute?.list ? this.item(attribute) : visible(attribute?.label ?? readable(name));
+    return attribute?.list || attribute?.selected
+      ? this.item(attribute)
+      : visible(attribute?.label ?? readable(name));
   }
 
   /**
@@ -161,9 +168,11 @@ export class Wording {
    * @param {string} value
    */
   value(attribute, value) {
-    const label = attribute?.list ? undefined : own(attribute?.options, value)?.label;
+    const label =
+      attribute?.list || attribute?.selected ? undefined : own(attribute?.options, value)?.label;
     if (label) return visible(label);
     if (attribute?.kind === "number" && isDecimal(value)) return this.number(value);
+    if (value === noItems) return this.say("none");
     return value === "yes" || value === "no" ? this.say(value) : visible(value);
   }
 
@@ -178,6 +187,20 @@ export class Wording {
       });
     }
     const attribute = offer.attributes.get(name);
+    if (kind === "choice" && attribute?.selected) return this.part(offer, { name, value });
     return this.say(kind, { name: this.name(offer, name), value: this.value(attribute, value) });
+  }
+
+  /**
+   * A choice in few words: "Awning", "no Awning" or "Awning: electric".
+   * @param {Offer} offer
+   * @param {{ name: string, value: string }} choice
+   */
+  part(offer, choice) {
+    const attribute = offer.attributes.get(choice.name);
+    const name = this.name(offer, choice.name);
+    if (offer.isNothing(choice)) return this.say("without", { name });
+    if (attribute && choice.value === onValueOf(attribute)) return name;
+    return this.say("choice", { name, value: this.value(attribute, choice.value) });
   }
 }

@@ -42,6 +42,11 @@ export function label(name) {
   return visible(readable(name));
 }
 
+/** @param {{ name: string, label?: string }} attribute */
+export function titleOfAttribute({ name, label }) {
+  return visible(label ?? readable(name));
+}
+
 /**
  * For the Rules view, which is in English alone.
  * @param {number} count

@@ -180,6 +180,11 @@ def reload_model():
 
 
 class QuietFiles(http.server.SimpleHTTPRequestHandler):
+    def end_headers(self):
+        # The strictest kind of host page, which loads only what allows it.
+        self.send_header("Cross-Origin-Embedder-Policy", "require-corp")
+        super().end_headers()
+
     def log_message(self, *_):
         pass
 

@@ -75,7 +75,7 @@ def test_texts_numbers_and_money_are_the_hosts(visitor, page, embed, priced_mode
     visitor.choose(line="cargo")
     price = f"{page.evaluate('heard.at(-1).price'):,}".replace(",", ".")
     expect(page.locator(".total")).to_have_text(f"Summe{price} €")
-    expect(visitor.summary).to_contain_text("1 von 15")
+    expect(visitor.summary).to_contain_text("1 von 1")
     expect(visitor.option("line", "cargo")).to_contain_text(" %")
     visitor.enter(page.get_by_label("Höchstens"), "9.999,50 €")
     assert page.evaluate("heard.at(-1).link") == "line=cargo&!budget=9999.5"
@@ -102,8 +102,13 @@ def test_the_example_shop_fills_its_basket(
     visitor.open(site)
     visitor.hold_answers()
     visitor.option("line", "city").click()
-    assert page.locator("slot").evaluate("slot => slot.inert")
+    visitor.button("Add to basket").click()
+    expect(visitor.button("Basket (0)")).to_be_visible()
     visitor.release_answers()
+    visitor.click("Basket (1)")
+    expect(page.locator("#items")).to_contain_text("A city bike")
+    visitor.click("Remove")
+    visitor.click("Close")
     prices = []
     for line in ("cargo", "road"):
         visitor.choose(line=line)
@@ -120,3 +125,20 @@ def test_the_example_shop_fills_its_basket(
     expect(page.locator("#items li").first).to_contain_text("size S")
     visitor.button("Remove").first.click()
     expect(page.locator("#sum")).to_have_text(f"€{prices[1]:,.2f}")
+
+    # Another tab adds a bike, whose stored price counts for nothing.
+    visitor.button("Change").click()
+    visitor.click("Leave the basket as it is")
+    page.evaluate("""() => {
+      const [bike] = JSON.parse(localStorage.basket);
+      localStorage.basket = JSON.stringify([bike, { ...bike, id: "other", price: 1 }]);
+    }""")
+    visitor.click("Add to basket")
+    visitor.click("Basket (3)")
+    expect(page.locator("#sum")).to_have_text(f"€{3 * prices[1]:,.2f}")
+
+    page.route(f"{service.url}**", lambda route: route.abort())
+    page.reload()
+    expect(page.get_by_text("The configurator is not here yet")).to_be_visible()
+    visitor.button("Basket (3)").click()
+    expect(page.get_by_text("No price just now")).to_have_count(3)

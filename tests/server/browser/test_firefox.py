@@ -56,7 +56,9 @@ def test_choosing_repairing_and_going_back(firefox, shop):
     click("dialog[open] .repair")
     shows("cargo", "M")
     product = shop.ask("complete", {"choices": {"size": "M", "line": "cargo"}})["completion"]
-    assert [value.text for value in find(".line bdi")] == list(product.values())
+    assert [value.text for value in find(".line bdi")] == [
+        value for value in product.values() if value != "no"
+    ]
     assert (
         find("[data-value=cargo]")[0].value_of_css_property("background-color")
         == "rgb(13, 107, 87)"

@@ -53,7 +53,7 @@ def test_long_names_break_no_value_and_stay_apart(visitor, page, serve, write_ne
         *(f"Maximum_width_of_the_{side}_loading_platform" for side in ("left", "rear", "side")),
         *("W" * 39 + last for last in "AB"),
     ]
-    visitor.visit(serve(write_net([plain(name, "1200", "900") for name in names])))
+    visitor.visit(serve(write_net([plain(name, "1200", "900") for name in names]), "--show-rules"))
     assert [value.evaluate(LINES) for value in page.locator(".line bdi").all()] == [1] * len(names)
     visitor.click("Rules")
     labels = page.locator(".node text")
@@ -76,7 +76,7 @@ def test_right_to_left_values_keep_their_place(
     )
     (tmp_path / "rules.txt").write_text(f"{colour} = {red} -> size = S", encoding="utf-8")
     conet("constrain", net, "rules.txt", "-o", "model.json")
-    visitor.visit(serve(tmp_path / "model.json"), size="M").choose(**{colour: red})
+    visitor.visit(serve(tmp_path / "model.json", "--show-rules"), size="M").choose(**{colour: red})
     for text in (visitor.dialog.get_by_role("heading"), page.locator("#conflict-text")):
         assert text.evaluate(LEFT_TO_RIGHT, [red, colour]) == [colour, red]
     visitor.click("Cancel")
@@ -93,7 +93,9 @@ def test_axe_finds_nothing_serious(visitor, page, serve, priced_model, cabinet_m
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
         assert [(each["id"], each["nodes"][0]) for each in serious] == []
 
-    visitor.open(f"{serve(priced_model).url}#frame=carbon&colour!=black&wings=yes")
+    visitor.open(f"{serve(priced_model, '--show-rules').url}#frame=carbon&colour!=black&wings=yes")
+    visitor.button("Alternatives").click()
+    visitor.button("Take this one").first.wait_for()
     check()
     visitor.choose(line="cargo")
     check()

@@ -8,14 +8,18 @@ import pytest
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
+NO_SEAT = {"child_seat": "no"}
+
 
 def test_a_choice_shows_the_services_product_and_likelihoods(visitor, page, shop):
     visitor.visit(shop).choose(line="road")
     question = {"choices": {"line": "road"}}
     ranking = shop.ask("recommend", question)
-    assert visitor.shown() == shop.ask("complete", question)["completion"]
+    # A road bike has no place for a child seat, and so no card.
+    assert "child_seat" not in visitor.shown()
+    assert visitor.shown() | NO_SEAT == shop.ask("complete", question)["completion"]
     assert visitor.chosen == {"line": "road"}
-    assert visitor.shown("forced") == ranking["forced"] != {}
+    assert visitor.shown("forced") | NO_SEAT == ranking["forced"] != NO_SEAT
     best = ranking["recommendations"]["frame"][0]
     chance = visitor.option("frame", best["value"]).locator(".chance").inner_text()
     assert int(chance.strip("<>%")) == pytest.approx(100 * best["probability"], abs=1)
@@ -97,7 +101,8 @@ def test_a_slow_older_answer_never_overwrites_a_newer_one(visitor, page, shop):
     page.wait_for_function("() => window.held === 2")
     visitor.choose(line="road")
     visitor.release_answers()
-    assert visitor.shown() == shop.ask("complete", {"choices": {"line": "road"}})["completion"]
+    product = shop.ask("complete", {"choices": {"line": "road"}})["completion"]
+    assert visitor.shown() | NO_SEAT == product
     assert page.url.endswith("#line=road")
 
 
@@ -119,7 +124,7 @@ def test_the_keyboard_is_enough(visitor, page, shop):
 
 
 def test_hostile_names_stay_text(visitor, page, serve, conet, hostile_model, hostile_values):
-    visitor.use_phone().visit(serve(hostile_model, "--title", "<i>Shop</i>"))
+    visitor.use_phone().visit(serve(hostile_model, "--title", "<i>Shop</i>", "--show-rules"))
     expect(page.get_by_role("heading", level=1)).to_have_text("<i>Shop</i>")
     choices = {name: values[1] for name, values in hostile_values.items()}
     visitor.choose(**choices)
@@ -148,7 +153,7 @@ def test_hostile_names_stay_text(visitor, page, serve, conet, hostile_model, hos
 def test_a_stuck_attribute_leaves_the_others_their_values(visitor, page, serve, root, write_net):
     cycle = json.loads((root / "examples" / "paper" / "example3.cp-net.json").read_text())
     free = {"name": "C", "values": ["c", "nc"], "rules": [{"order": ["nc", "c"]}]}
-    visitor.visit(serve(write_net([*cycle["attributes"], free], "cp-net")))
+    visitor.visit(serve(write_net([*cycle["attributes"], free], "cp-net"), "--show-rules"))
     expect(page.locator(".stuck")).to_contain_text("cannot settle A and B")
     assert visitor.shown() == {"C": "nc"}
     visitor.choose(A="na")

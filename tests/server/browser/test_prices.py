@@ -14,16 +14,18 @@ def amount(locator):
     return float(locator.inner_text().replace(",", ""))
 
 
-def test_an_option_changes_the_total_by_what_it_says(visitor, page, priced):
+def test_a_tile_has_its_own_price_and_the_rest_apart(visitor, page, priced):
     visitor.visit(priced, line="city")
-    total, change = page.locator(".total b"), visitor.option("line", "cargo").locator(".price b")
-    assert amount(total) == priced.ask("complete", {"choices": {"line": "city"}})["price"]
-    expect(change).to_contain_text("+")
-    expect(visitor.option("line", "cargo")).to_contain_text("with changes")
-    promised = amount(total) + amount(change)
+    quote = priced.ask("complete", {"choices": {"line": "cargo"}})
+    amounts = {line.get("attribute"): line["amount"] for line in quote["lines"]}
+    forced = priced.ask("recommend", {"choices": {"line": "cargo"}})["forced"]
+    cargo = visitor.option("line", "cargo")
+    assert amount(cargo.locator(".price")) == amounts["line"]
+    brought = sum(amounts.get(name, 0) for name in forced)
+    expect(cargo.locator(".brings")).to_contain_text(f"+{brought:,} for")
+    assert "The suggestions would change to" in cargo.get_attribute("title")
     visitor.choose(line="cargo")
-    assert amount(total) == promised
-    expect(visitor.option("line", "city").locator(".price b")).to_contain_text("-")
+    assert amount(page.locator(".total b")) == quote["price"]
 
 
 def test_a_budget_holds_and_takes_part_in_conflicts(visitor, page, priced):
@@ -34,7 +36,8 @@ def test_a_budget_holds_and_takes_part_in_conflicts(visitor, page, priced):
     expect(visitor.option("line", "cargo")).to_contain_text("Over your budget")
     visitor.choose(line="cargo")
     expect(visitor.dialog).to_contain_text(
-        f"Nothing with Line: cargo costs {cheapest - 100:,} or less. The cheapest is {cheapest:,}."
+        f"Nothing with Line: cargo costs {cheapest - 100:,} or less. "
+        f"With all your choices, the cheapest is {cheapest:,}."
     )
     visitor.apply()
     assert amount(total) == cheapest

@@ -24,7 +24,7 @@ TIMERS = """
 def changing(serve, conet, shop_model, root, tmp_path, reload_model):
     """The bikes, and a way to add rules to their catalogue."""
     model = shutil.copy(shop_model, tmp_path / "live.json")
-    service = serve(model)
+    service = serve(model, "--show-rules")
 
     def add_rules(rules):
         catalogue = (root / "examples" / "bikes" / "catalogue.txt").read_text()
@@ -72,7 +72,9 @@ def test_a_withdrawn_value_costs_no_other_choice(visitor, page, changing):
 def test_a_value_that_the_new_model_lacks_is_no_failure(
     visitor, page, serve, write_net, plain, reload_model
 ):
-    service = serve(write_net([plain("colour", "red", "blue"), plain("size", "S", "M")]))
+    service = serve(
+        write_net([plain("colour", "red", "blue"), plain("size", "S", "M")]), "--show-rules"
+    )
     visitor.visit(service, colour="blue")
     write_net([plain("colour", "green", "red"), plain("size", "S", "M")])
     reload_model(service)
@@ -98,6 +100,17 @@ def test_a_service_that_hangs_gets_a_message_and_a_retry(visitor, page, shop):
     visitor.click("Try again")
     assert visitor.chosen == {"line": "city"}
     expect(visitor.notices).to_be_empty()
+
+
+def test_the_notice_goes_when_the_service_is_back(visitor, page, shop):
+    visitor.visit(shop)
+    page.route("**/v1/*", lambda route: route.abort())
+    visitor.choose(line="city")
+    expect(visitor.notices).to_contain_text("cannot be reached")
+    page.unroute_all(behavior="ignoreErrors")
+    visitor.return_to_tab()
+    expect(visitor.notices).to_be_empty()
+    assert visitor.wait().chosen == {"line": "city"}
 
 
 def test_nothing_can_be_downloaded_before_there_is_a_product(visitor, page, shop):

@@ -82,7 +82,11 @@ def test_automotive01_stays_light(visitor, page, serve, make_model, data):
     model = make_model("learn", "--constraints", data / "feature-models" / "automotive01.uvl")
     service = serve(model, "--timeout", 60)
     visitor.visit(service)
-    expect(page.locator(".pager")).to_contain_text("of 2,513")
-    assert visitor.shown("forced")
-    name, value = list(visitor.shown("suggested").items())[-1]
-    assert_work_is_bounded(visitor, page, name, "yes" if value == "no" else "no")
+    tile = page.locator(".option:not([data-state])").first
+    name = tile.get_attribute("data-value")
+    with page.expect_request("**/v1/recommend") as ranking:
+        tile.click()
+    assert visitor.wait().page.url.endswith(f"#{name}=yes")
+    questions = ranking.value.post_data_json["batch"]
+    assert sum(len(each["only"]) for each in questions if each.get("why")) < 400
+    assert page.locator("*").count() < 8000

@@ -1,5 +1,5 @@
-// Finds what each option would change the total by. That takes a whole completion for each option,
-// so only the cards in view are priced, a few options at a time, and after the answer is shown.
+// Finds what a click on each option would bring with it. That takes a whole completion for each,
+// so only the cards in view are tried, a few options at a time, and after the answer is shown.
 
 /** @import { AttributeCard } from "./attribute_card.js" */
 /** @import { Outcome } from "./outcome.js" */
@@ -7,14 +7,14 @@
 /** A batch this short does not keep the visitor's next click waiting. */
 const optionsPerBatch = 16;
 
-export class PriceChanges {
+export class Effects {
   /** @type {Map<Element, AttributeCard>} */
   #cards = new Map();
   /** @type {Set<Element>} */
   #inView = new Set();
   /** @type {Outcome | undefined} */
   #outcome;
-  /** @type {Outcome | undefined} The one for which prices are on their way, or cannot be had. */
+  /** @type {Outcome | undefined} The one for which effects are on their way, or cannot be had. */
   #busyWith;
   #observer = new IntersectionObserver(
     (entries) => {
@@ -46,12 +46,12 @@ export class PriceChanges {
     const wanted = [...this.#inView]
       .flatMap((node) => this.#cards.get(node) ?? [])
       .flatMap((card) => card.targets.map((target) => ({ card, target })))
-      .filter(({ target }) => !outcome.isPriced(target))
+      .filter(({ target }) => !outcome.isTried(target))
       .slice(0, optionsPerBatch);
     if (!wanted.length) return;
     this.#busyWith = outcome;
     try {
-      await outcome.fetchPrices(wanted.map(({ target }) => target));
+      await outcome.fetchEffects(wanted.map(({ target }) => target));
     } catch {
       // The tiles go without. The visitor's next step reports what is wrong with the service.
       return;
