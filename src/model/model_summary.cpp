@@ -186,18 +186,17 @@ class Summariser {
 
   /// A feature that is not shown takes its parts with it.
   void add_tree(Json& summary, const std::vector<TreeFeature>& tree) {
-    std::vector<std::optional<std::size_t>> places;
+    std::vector<std::uint32_t> places;
     for (const TreeFeature& feature : tree) {
       const bool is_root = feature.parent == TreeFeature::none;
       const Choice selected{feature.attribute, feature.selected};
-      const std::optional<std::size_t> parent = is_root ? std::nullopt : places[feature.parent];
-      if (!shows(selected) || (!is_root && !parent)) {
-        places.emplace_back();
+      if (!shows(selected) || (!is_root && places[feature.parent] == TreeFeature::none)) {
+        places.push_back(TreeFeature::none);
         continue;
       }
-      places.emplace_back(summary["tree"].size());
+      places.push_back(summary["tree"].size());
       Json entry{{"name", schema().name(feature.attribute)}};
-      if (parent) entry["parent"] = *parent;
+      if (!is_root) entry["parent"] = places[feature.parent];
       if (feature.is_mandatory) entry["mandatory"] = true;
       if (feature.group != TreeFeature::none) {
         entry.update({{"group", feature.group}, {"least", feature.least}, {"most", feature.most}});
