@@ -9,6 +9,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -23,7 +24,7 @@ namespace conet {
 class Catalogue;
 class Feasibility;
 namespace recommend {
-struct Distribution;
+class RecommenderData;
 }
 
 inline constexpr std::uint64_t default_min_orders = 5;
@@ -39,32 +40,30 @@ struct RecommenderOptions {
 /// Immutable and cheap to copy.
 class Recommender {
  public:
-  /// What answers beside the shown net.
+  /// What answers along with the net.
   struct Parts {
-    std::size_t further_nets = 0;
-    std::size_t separable_nets = 0;
     std::size_t best_sellers = 0;
     /// Of customer.
     std::size_t kinds = 0;
   };
 
-  /// The distribution of `net`, whose rules have counts, and of whatever else predicts held-out
-  /// orders better. `history` holds merged rows over the net's schema.
+  /// For a net that was learnt in another way, or that is too large to compile: it answers with a
+  /// net of its own, and follows the rules that are later written into `net`. `history` holds
+  /// merged rows over the net's schema.
   static Recommender learn(const Table& history, const CoNet& net,
                            const RecommenderOptions& options = {}, const Monitor& monitor = {});
 
   [[nodiscard]] const Schema& schema() const;
-  /// None once the net has been edited by hand.
   [[nodiscard]] Parts parts() const;
   /// How many orders it was learnt from.
   [[nodiscard]] double orders() const;
 
  private:
-  friend struct recommend::Distribution;
-  explicit Recommender(std::shared_ptr<const recommend::Distribution> distribution)
-      : distribution_(std::move(distribution)) {}
+  friend recommend::RecommenderData;
+  explicit Recommender(std::shared_ptr<const recommend::RecommenderData> data)
+      : data_(std::move(data)) {}
 
-  std::shared_ptr<const recommend::Distribution> distribution_;
+  std::shared_ptr<const recommend::RecommenderData> data_;
 };
 
 inline constexpr std::size_t max_top_products = 10'000;
@@ -131,6 +130,21 @@ class Advisor {
   bool complete(RowSpan out);
   /// Up to `count` distinct such products, likeliest first.
   [[nodiscard]] std::vector<LikelyProduct> top_products(std::size_t count);
+
+  /// The same, where each differs from all earlier ones in at least `distinct` attributes.
+  [[nodiscard]] std::vector<LikelyProduct> distinct_products(std::size_t count,
+                                                             std::size_t distinct);
+  /// Up to `count` products that keep the choices and change from `least` to `most` of the values
+  /// of `wanted`: those that change fewest first, and of equal ones the likeliest.
+  [[nodiscard]] std::vector<Row> nearest_products(RowView wanted, std::size_t count,
+                                                  std::size_t least = 0,
+                                                  std::size_t most = SIZE_MAX);
+  /// Passes on so many products that keep the choices, each drawn with its probability. They have
+  /// the visible attributes, with the contexts.
+  bool draw(std::size_t count, std::uint64_t seed, const std::function<void(RowView)>& take);
+
+  /// Of all the probabilities and draws since the choices were last set.
+  [[nodiscard]] Exactness exactness() const;
 
   /// The choices of other attributes that make `value` noticeably likelier, strongest first.
   [[nodiscard]] std::vector<Influence> influences(AttributeId attribute, ValueId value);

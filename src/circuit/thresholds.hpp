@@ -17,8 +17,9 @@ struct Thresholds {
   bool compiles_bottom_up = true;
   /// The most links of a catalogue's circuit. More would make the model file slow to read.
   std::size_t catalogue_links = 8'000'000;
-  /// The solver answers for a circuit with more links than so many for each operand of the formula.
-  double links_per_solver_operand = 8;
+  /// The solver answers for a feature model whose circuit has more links than so many for each
+  /// operand of its formula, and 50,000 more.
+  double links_per_solver_operand = 2;
   /// An attribute's valid values are found anew once failed steps have visited this share of the
   /// links.
   double failed_step_share = 0.5;
@@ -41,28 +42,29 @@ struct Thresholds {
 
   // The net and the kinds.
 
-  /// Links times vectors of kinds: what a question with no choices may cost, beyond a net without
-  /// tests. This much takes about a millisecond.
-  std::size_t pass_work = 400'000;
-  /// The most links that a net's tests add even with one vector, besides a few for each value.
-  std::size_t net_links = 100'000;
-  /// With a catalogue, the tests may also multiply its circuit's links by so much.
+  /// The links that a net's tests may add to its circuit: so many, and some for each value. A net
+  /// with few kinds gets more, divided by the square of their vectors. Questions then take tens or
+  /// hundreds of microseconds.
+  double least_links = 3'000;
+  double links_per_value = 6;
+  double links_per_value_alone = 100;
+  /// With a catalogue, they may also add so many for each of its links.
   double catalogue_growth = 2;
-  /// But never by more than so many, or a large model would be slow to open.
-  std::size_t most_growth = 400'000;
+  /// But never more than so many in all, or a large model would be slow to open.
+  std::size_t most_links = 400'000;
   /// An order of decisions is kept about this shallow, since compiling takes time for each level.
   std::size_t decision_depth = 256;
 
   // Probabilities.
 
   /// Kinds are passed over once they cannot hold more than this share of the answer together.
-  double negligible_share = 3e-4;
+  double negligible_share = 5e-4;
   /// Products are drawn until twice the largest standard error is below this, or so many are drawn.
   double wanted_margin = 0.018;
   std::size_t most_draws = 200'000;
-  /// So many vectors of kinds put forward their likeliest products, and the search for one product
-  /// may look at so many of those, besides a few for each product that is wanted.
-  std::size_t proposing_vectors = 12;
+  /// So many passes of 64 kinds put forward their likeliest products, and the search for one
+  /// product may look at so many of those, besides a few for each product that is wanted.
+  std::size_t proposing_batches = 4;
   std::size_t least_traces = 16;
 };
 

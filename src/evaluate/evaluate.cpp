@@ -15,10 +15,10 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/random.hpp"
+#include "circuit/value_table.hpp"
 #include "conet/feasibility.hpp"
 #include "evaluate/methods.hpp"
 #include "net/co/conditions.hpp"
-#include "recommend/inference/options.hpp"
 
 namespace conet {
 namespace evaluation {
@@ -72,7 +72,7 @@ std::vector<std::size_t> draw_orders(const Table& test, std::uint64_t limit, Ran
   return drawn;
 }
 
-/// An order takes a step for each attribute, and a step a pass over all the values of each part.
+/// An order takes a step for each attribute, and a step a pass over all the values.
 /// The costs are rough. They count work and not time, so that every machine takes the same sample.
 std::size_t affordable_orders(const Model& model) {
   constexpr std::size_t values_in_half_a_minute = 400'000'000;
@@ -81,11 +81,11 @@ std::size_t affordable_orders(const Model& model) {
   constexpr std::size_t solver_slowdown = 40;
   constexpr std::size_t least_orders = 10;
   const Schema& schema = model.net().schema();
-  std::size_t cost = schema.size() * (recommend::count_values(schema) + overhead_in_values);
+  std::size_t cost = schema.size() * (ValueTable<char>(schema).all().size() + overhead_in_values);
   if (const Recommender* recommender = model.recommender()) {
-    // The separable nets together cost about as much as two nets.
-    cost *=
-        1 + recommender->parts().further_nets + (recommender->parts().separable_nets > 0 ? 2 : 0);
+    // Most kinds are passed over after a few choices.
+    constexpr std::size_t kinds_per_net = 256;
+    cost *= 1 + recommender->parts().kinds / kinds_per_net;
   }
   if (model.catalogue() != nullptr)
     cost *= model.catalogue()->has_diagram() ? diagram_slowdown : solver_slowdown;

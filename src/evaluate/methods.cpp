@@ -7,7 +7,7 @@
 #include "conet/configuration.hpp"
 #include "net/co/conditions.hpp"
 #include "net/orders/rule_counts.hpp"
-#include "recommend/influences.hpp"
+#include "recommend/answer/influences.hpp"
 
 namespace conet::evaluation {
 namespace {

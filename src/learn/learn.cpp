@@ -11,11 +11,11 @@
 #include "conet/text.hpp"
 #include "learn/kinds/kinds.hpp"
 #include "learn/paper/learn_paper_net.hpp"
-#include "learn/shares/further_parts.hpp"
+#include "learn/shares/learn_model.hpp"
 #include "learn/shares/shown_net.hpp"
 #include "learn/shares/unrecorded.hpp"
 #include "net/co/rows.hpp"
-#include "recommend/distribution.hpp"
+#include "recommend/recommender_data.hpp"
 
 namespace conet {
 namespace {
@@ -71,7 +71,8 @@ auto with_training(const Table& history, const LearnOptions& options, const Moni
 /// For the learners that know nothing of dates: the products, with their recent orders.
 Table recent_orders(learn::Training& training) {
   // The default learner's search finds how fast old orders fade.
-  if (training.history.has_past()) learn::choose_order(training);
+  if (training.history.has_past() && training.order.attributes.empty())
+    learn::choose_order(training);
   Table recent = training.history.products();
   const learn::Counts counts = training.history.present(training.half_life);
   recent.weights.assign(counts.begin(), counts.end());
@@ -79,16 +80,22 @@ Table recent_orders(learn::Training& training) {
 }
 
 CoNet learn_co_net(learn::Training& training) {
-  if (training.options.tables == Tables::shares) return learn::learn_shown_net(training);
+  if (training.options.tables == Tables::shares)
+    return learn::show_net(training, learn::learn_whole_net(training));
   return learn::learn_paper_net(recent_orders(training), training.options, training.monitor);
+}
+
+Recommender recommender_for(const CoNet& shown, recommend::Learnt learnt) {
+  record_rules(shown, learnt);
+  return recommend::RecommenderData::make(shown, std::move(learnt));
 }
 
 /// For a product that has not sold yet.
 Model uniform_model(const SchemaPtr& schema) {
   const CoNet net(schema, std::vector<RuleTable>(schema->size(), {.rules = {{}}}));
-  recommend::Learnt learnt;
-  record_rules(net, learnt);
-  return Model(net, recommend::Distribution::share({net, std::move(learnt)}));
+  recommend::Learnt learnt{.net = recommend::Net(schema->size())};
+  learnt.balance.kept = recommend::keep_tests(learnt.net, true);
+  return Model(net, recommender_for(net, std::move(learnt)));
 }
 
 }  // namespace
@@ -105,7 +112,7 @@ Recommender Recommender::learn(const Table& history, const CoNet& net,
   const LearnOptions learning{
       .seed = options.seed, .threads = options.threads, .min_orders = options.min_orders};
   return with_training(history, learning, monitor, [&](learn::Training& training) {
-    return learn::learn_further_parts(training, net, false);
+    return recommender_for(net, learn::learn_model(training));
   });
 }
 
@@ -115,10 +122,11 @@ Model Model::learn(const Table& history, const LearnOptions& options, const Moni
     if (options.kind == NetKind::lp_tree) {
       return Model(learn::learn_lp_tree(recent_orders(training), options, monitor));
     }
-    const CoNet net = learn_co_net(training);
-    if (options.kind == NetKind::cp_net) return Model(learn::learn_cp_net(net));
-    const bool is_grown = options.tables == Tables::shares && !options.separable;
-    return Model(net, learn::learn_further_parts(training, net, is_grown));
+    if (options.kind == NetKind::cp_net) return Model(learn::learn_cp_net(learn_co_net(training)));
+    recommend::Learnt learnt = learn::learn_model(training);
+    const CoNet net = options.tables == Tables::shares ? learn::show_net(training, learnt.net)
+                                                       : learn_co_net(training);
+    return Model(net, recommender_for(net, std::move(learnt)));
   });
 }
 

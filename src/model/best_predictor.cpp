@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "model/session.hpp"
-#include "net/co/rule_text.hpp"
 
 namespace conet {
 namespace {
@@ -23,24 +22,33 @@ class BestPredictor final : public Predictor {
   }
 
   bool fill_likeliest(RowSpan row) override {
-    Feasibility* feasibility = session_.feasibility();
-    if (feasibility != nullptr && !feasibility->is_buildable(row)) return false;
     advisor_.set_choices(row);
+    bool has_open = false;
     for (const AttributeId attribute : IdRange<AttributeId>(session_.visible)) {
       if (row[attribute] != open_value || session_.schema->is_context(attribute)) continue;
       row[attribute] = advisor_.likeliest(attribute);
+      if (row[attribute] == open_value) return false;
+      has_open = true;
     }
-    return true;
+    return has_open || session_.feasibility() == nullptr ||
+           session_.feasibility()->is_buildable(row);
   }
 
   std::vector<Product> top_products(RowView choices, std::size_t count) override {
+    return distinct_products(choices, count, 1);
+  }
+
+  std::vector<Product> distinct_products(RowView choices, std::size_t count,
+                                         std::size_t distinct) override {
     advisor_.set_choices(choices);
     std::vector<Product> products;
-    for (LikelyProduct& product : advisor_.top_products(count)) {
+    for (LikelyProduct& product : advisor_.distinct_products(count, distinct)) {
       products.push_back({.row = std::move(product.row), .probability = product.probability});
     }
     return products;
   }
+
+  [[nodiscard]] Exactness exactness() const override { return advisor_.exactness(); }
 
   bool rank(RowView choices, std::span<Recommendation> entries) override {
     advisor_.set_choices(choices);
@@ -60,18 +68,9 @@ class BestPredictor final : public Predictor {
 
   void explain(RowView choices, RowView product, std::span<Reason*> reasons) override {
     advisor_.set_choices(choices);
-    const auto& net = std::get<CoNet>(session_.model.any_net());
-    const Row seen = learnt_row(session_.model, product);
     for (Reason* reason : reasons) {
-      const AttributeId attribute = reason->attribute;
       session_.throw_if_stopped();
-      add_influences(*reason, product[attribute]);
-      if (!session_.quotes_rules) continue;
-      const std::size_t rule = net.matching_rule(attribute, seen);
-      const bool agrees = net.table(attribute).rules[rule].best == seen[attribute];
-      reason->rule = rule;
-      reason->text += fmt::format("; {} rule {} ({})", agrees ? "by" : "against", rule + 1,
-                                  describe_rule(net, attribute, rule));
+      add_influences(*reason, product[reason->attribute]);
     }
   }
 

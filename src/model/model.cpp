@@ -7,9 +7,11 @@
 #include "catalogue/options/options_table.hpp"
 #include "conet/version.hpp"
 #include "model/model_parts.hpp"
-#include "recommend/distribution.hpp"
+#include "recommend/recommender_data.hpp"
 
 namespace conet {
+
+using recommend::RecommenderData;
 
 Method parse_method(std::string_view name) {
   for (const Method method : {Method::automatic, Method::best, Method::sweep}) {
@@ -28,21 +30,35 @@ Model::Model(AnyNet net, std::optional<Recommender> recommender, std::optional<C
                   .recommender = std::move(recommender),
                   .catalogue = std::move(catalogue)}) {}
 
-Model::Model(Parts parts) : parts_(std::make_shared<const Parts>(std::move(parts))) {
-  const std::vector<Attribute>& attributes = schema_of(any_net())->attributes();
-  if ((recommender() != nullptr && recommender()->schema().attributes() != attributes) ||
-      (catalogue() != nullptr && catalogue()->base_schema().attributes() != attributes)) {
+Model::Model(Parts parts) {
+  const std::vector<Attribute>& attributes = schema_of(parts.net)->attributes();
+  if ((parts.recommender && parts.recommender->schema().attributes() != attributes) ||
+      (parts.catalogue && parts.catalogue->base_schema().attributes() != attributes)) {
     fail("the recommender and the catalogue must be made for the net's attributes and values");
   }
-  if (recommender() != nullptr && !std::holds_alternative<CoNet>(any_net())) {
-    fail("only a CO-net has a recommender");
+  if (parts.recommender) {
+    if (!std::holds_alternative<CoNet>(parts.net)) fail("only a CO-net has a recommender");
+    parts.recommender =
+        RecommenderData::under(*parts.recommender, parts.catalogue ? &*parts.catalogue : nullptr);
   }
+  parts_ = std::make_shared<const Parts>(std::move(parts));
 }
 
-Model Model::with_catalogue(std::optional<Catalogue> catalogue, const Table* /*history*/) const {
+Model Model::with_catalogue(std::optional<Catalogue> catalogue, const Table* history) const {
   Parts parts = *parts_;
   parts.catalogue = std::move(catalogue);
   parts.file_hash.reset();
+  if (history != nullptr && parts.recommender && parts.catalogue) {
+    parts.recommender = RecommenderData::under(*parts.recommender, &*parts.catalogue, history);
+    // A net that nobody has seen yet can lose the tests that do not answer.
+    const auto pruned =
+        parts.document ? std::nullopt : RecommenderData::without_unused_tests(*parts.recommender);
+    if (pruned) {
+      parts.recommender = pruned;
+      parts.net = RecommenderData::of(*pruned).shown();
+      parts.lazy = std::make_shared<Parts::LazyNet>();
+    }
+  }
   return Model(std::move(parts));
 }
 
@@ -69,12 +85,25 @@ std::string Model::digest() const {
 }
 
 std::vector<std::string> Model::notes() const {
-  if (recommender() == nullptr || catalogue() == nullptr || catalogue()->has_diagram()) return {};
-  return {"the catalogue is too large to compile whole, so probabilities are not exact"};
+  if (recommender() == nullptr || catalogue() == nullptr) return {};
+  const RecommenderData& data = RecommenderData::of(*recommender());
+  std::vector<std::string> notes;
+  if (data.distribution().is_relaxed)
+    notes.emplace_back(
+        "the catalogue is too large to compile whole, so probabilities are not exact");
+  const std::size_t tests = count_tests(data.learnt().net);
+  if (const std::size_t left_out = tests - count_tests(data.distribution().net); left_out > 0) {
+    notes.push_back(fmt::format(
+        "{} of the net's {} do not fit beside the catalogue, and answers do without them",
+        with_commas(left_out), count_of(tests, "test")));
+  }
+  return notes;
 }
 
 bool Model::has_edited_rules() const {
-  return recommender() != nullptr && recommend::Distribution::of(*recommender()).is_edited;
+  if (recommender() == nullptr) return false;
+  const RecommenderData& data = RecommenderData::of(*recommender());
+  return is_edited(data.shown(), data.learnt());
 }
 
 const HistorySummary& Model::history() const {

@@ -126,12 +126,13 @@ Model Model::parse(std::string_view json, Compilation compilation) {
   Parts parts{.net = read_net(*document, compilation),
               .document = document,
               .file_hash = std::hash<std::string_view>()(json)};
-  take_section(*document, "recommender", [&](const Json& section) {
-    if (!std::holds_alternative<CoNet>(parts.net)) fail("only a CO-net has one");
-    parts.recommender = read_recommender(section, std::get<CoNet>(parts.net));
-  });
   take_section(*document, "catalogue", [&](const Json& section) {
     parts.catalogue = read_catalogue(section, schema_of(parts.net));
+  });
+  take_section(*document, "recommender", [&](const Json& section) {
+    if (!std::holds_alternative<CoNet>(parts.net)) fail("only a CO-net has one");
+    parts.recommender = read_recommender(section, std::get<CoNet>(parts.net),
+                                         parts.catalogue ? &*parts.catalogue : nullptr);
   });
   take_section(*document, "history",
                [&](const Json& section) { parts.history = read_history_summary(section); });

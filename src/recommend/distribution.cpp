@@ -1,135 +1,131 @@
-// Builds the parts from what the model file holds, and tells edited rules by their checksums.
+// Compiles a model under a catalogue, and lays out its weights for the passes.
 #include "recommend/distribution.hpp"
 
-#include <algorithm>
-#include <boost/crc.hpp>
-#include <cassert>
-#include <cmath>
-
-#include "net/co/rows.hpp"
+#include "circuit/lane_pass.hpp"
+#include "recommend/net/select_tests.hpp"
 
 namespace conet::recommend {
 namespace {
 
-/// Listing so many takes a few milliseconds.
-constexpr std::size_t few_products = 1 << 13;
-
-void add_number(boost::crc_32_type& crc, std::uint64_t number) {
-  // Seven bits at a time, so that the checksum does not depend on the machine's byte order.
-  for (; number >= 0x80; number >>= 7) crc.process_byte(static_cast<unsigned char>(number | 0x80));
-  crc.process_byte(static_cast<unsigned char>(number));
+/// Compiles the net. Where it does not fit, some tests go.
+KeptTests fitting_tests(const Learnt& learnt, const Schema& sold, const Options& options,
+                        const Catalogue* catalogue, const KeptTests& wanted, Circuit& circuit) {
+  const auto compiles = [&](const KeptTests& kept, std::size_t generosity) {
+    const Net net = prune(learnt.net, kept);
+    NetCompiler compiler(net, sold, options, catalogue);
+    const std::size_t links =
+        compiler.least_links() + affordable_links(compiler, learnt.kinds.vectors());
+    std::optional<Circuit> compiled = compiler.compile(keep_tests(net, true), generosity * links);
+    if (compiled) circuit = std::move(*compiled);
+    return compiled.has_value();
+  };
+  // Tests that have fitted once stay, even if a later release is stricter.
+  constexpr std::size_t allowance = 4;
+  if (!wanted.empty() && compiles(wanted, allowance)) return wanted;
+  NetCompiler compiler(learnt.net, sold, options, catalogue);
+  KeptTests kept = keep_tests(learnt.net, false);
+  KeptTests selected = select_tests(compiler, affordable_links(compiler, learnt.kinds.vectors()));
+  if (compiles(selected, allowance)) return selected;
+  compiles(kept, allowance);
+  return kept;
 }
 
-std::uint32_t checksum_of(const Rule& rule) {
-  // A sum, because a tool that sorts the file's keys reorders the conditions and edits nothing.
-  std::uint32_t sum = rule.best;
-  for (const Condition& condition : rule.when) {
-    boost::crc_32_type crc;
-    add_number(crc, condition.attribute);
-    for (const ValueId value : condition.values) add_number(crc, value);
-    sum += crc.checksum();
-  }
-  return sum;
-}
-
-std::uint32_t checksum_of(const CoNet& net) {
-  boost::crc_32_type crc;
-  for (const RuleTable& table : net.tables()) {
-    add_number(crc, table.rules.size());
-    for (const Rule& rule : table.rules) {
-      add_number(crc, checksum_of(rule));
-      for (const auto [value, count] : rule.counts) add_number(crc, count << 16 | value);
+/// A value that has sold may still inherit from an older one.
+void inherit(const Options& options, KindShares& shares) {
+  const Cells& cells = shares.cells;
+  for (const auto& [heir, older, part] : options.inheritances) {
+    const std::uint32_t values = cells.values(heir.attribute);
+    if (heir.value >= values) continue;
+    for (std::size_t table = 0; table < shares.logs.size(); table += cells.size()) {
+      for (std::size_t first = table + cells.first(heir.attribute);
+           first < table + cells.first(heir.attribute + 1); first += values) {
+        for (std::size_t lane = 0; lane < lane_count; ++lane) {
+          float& own = shares.logs[first + heir.value][lane];
+          own =
+              static_cast<float>(add_logs(own, shares.logs[first + older][lane] + std::log2(part)));
+        }
+      }
     }
   }
-  return crc.checksum();
-}
-
-HandWritten find_hand_written(const CoNet& net, const Learnt& learnt) {
-  HandWritten by_hand(net.schema().size());
-  for (const AttributeId attribute : net.schema().ids()) {
-    std::vector<std::uint32_t> known = learnt.rule_checksums[attribute];
-    std::ranges::sort(known);
-    for (const Rule& rule : net.table(attribute).rules) {
-      const bool is_learnt = std::ranges::binary_search(known, checksum_of(rule));
-      by_hand[attribute].push_back(is_learnt ? open_value : rule.best);
-    }
-  }
-  return by_hand;
 }
 
 }  // namespace
 
-void record_rules(const CoNet& net, Learnt& learnt) {
-  learnt.rule_checksums.clear();
-  for (const RuleTable& table : net.tables()) {
-    std::vector<std::uint32_t>& own = learnt.rule_checksums.emplace_back();
-    for (const Rule& rule : table.rules) own.push_back(checksum_of(rule));
-  }
-  learnt.net_checksum = checksum_of(net);
+Distribution::Distribution(const Learnt& learnt, const Schema& sold_schema,
+                           const Catalogue* catalogue, const KeptTests& wanted)
+    : sold(sold_schema),
+      schema(catalogue != nullptr ? *catalogue->visible_schema() : sold),
+      is_relaxed(catalogue != nullptr && !catalogue->has_diagram()),
+      net_orders(learnt.net_orders),
+      options(learnt.net, sold, catalogue),
+      kept(fitting_tests(learnt, sold, options, catalogue, wanted, circuit)),
+      net(prune(learnt.net, kept)),
+      shares(count_tests(net) == count_tests(learnt.net)
+                 ? KindShares(net, learnt.kinds, sold)
+                 : KindShares(net, prune(learnt.kinds, learnt.net, kept, sold), sold)),
+      weights(schema),
+      listed(BestSellers::list(learnt.best_sellers, options, catalogue)) {
+  inherit(options, shares);
 }
 
-Distribution::Distribution(CoNet shown, Learnt learnt_parts)
-    : net(std::move(shown)),
-      learnt(std::move(learnt_parts)),
-      is_edited(checksum_of(net) != learnt.net_checksum),
-      is_small(count_alternatives_up_to(schema(), few_products).has_value()) {
-  for (const AttributeId attribute : schema().ids()) {
-    if (schema().is_context(attribute)) contexts.push_back(attribute);
+void Distribution::set_weights(const Balance& balance) {
+  const std::size_t vectors = shares.vectors;
+  std::size_t first_value = 0;
+  for (const AttributeId attribute : schema.ids()) {
+    for (const ValueId value : schema.value_ids(attribute)) {
+      const auto& [share_of, seen_as, scale] = options.of[attribute][value];
+      weights[attribute][value] = {
+          share_of == open_value ? ValueWeight::no_row : std::uint32_t{share_of},
+          std::log2(scale) + (balance.values.empty() ? 0 : balance.values[first_value + seen_as])};
+    }
+    first_value += sold.domain_size(attribute);
   }
-  if (is_edited) {
-    // The other parts know nothing of the edit, and would outvote it.
-    by_hand = find_hand_written(net, learnt);
-    parts.push_back({0, std::make_unique<ShareNet>(schema(), net.tables(), by_hand)});
-    return;
+  kind_logs.clear();
+  for (const double size : shares.sizes)
+    kind_logs.push_back(size > 0 ? std::log2(size * std::max(net_orders, 1.0)) : log_zero);
+  std::ranges::copy(balance.kinds, kind_logs.begin());
+  if (vectors <= LanePass::most_vectors) return;
+
+  open_bounds.resize(vectors);
+  choice_bounds.resize(weights.all().size() * vectors);
+  for (std::size_t vector = 0; vector < vectors; ++vector) {
+    std::array<double, lane_count> logs{};
+    for (const AttributeId attribute : schema.ids()) {
+      const Lanes most = bound_shares(
+          shares.table(vector) + shares.cells.first(attribute), net[attribute].leaves.size(),
+          sold.domain_size(attribute), weights[attribute],
+          &choice_bounds[weights.index(attribute, ValueId{}) * vectors + vector], vectors);
+      for (std::size_t lane = 0; lane < lane_count; ++lane) logs[lane] += most[lane];
+    }
+    for (std::size_t lane = 0; lane < lane_count; ++lane)
+      open_bounds[vector][lane] =
+          static_cast<float>(logs[lane] + kind_logs[vector * lane_count + lane]);
   }
-  double total = 0;
-  const auto add = [&](double weight, std::unique_ptr<const Part> part) {
-    parts.push_back({std::log(weight), std::move(part)});
-    total += weight;
-  };
-  add(learnt.shown_weight, std::make_unique<ShareNet>(schema(), net.tables()));
-  for (const Learnt::Net& further : learnt.further_nets) {
-    add(further.weight, std::make_unique<ShareNet>(schema(), further.trees));
-  }
-  if (learnt.classes.classes > 0) {
-    add(learnt.classes_weight, std::make_unique<SeparableNets>(schema(), learnt.classes));
-  }
-  if (learnt.best_sellers.size() > 0) {
-    auto part = std::make_unique<BestSellers>(schema(), learnt.best_sellers);
-    best_sellers = part.get();
-    add(learnt.best_sellers_weight, std::move(part));
-  }
-  for (WeightedPart& part : parts) part.log_weight -= std::log(total);
 }
 
-void Distribution::reorder_best_sellers(SoldProducts products) {
-  assert(best_sellers == parts.back().part.get());
-  learnt.best_sellers = std::move(products);
-  auto part = std::make_unique<BestSellers>(schema(), learnt.best_sellers);
-  best_sellers = part.get();
-  parts.back().part = std::move(part);
+void Distribution::set_best_sellers(std::span<const float> log_weights) {
+  std::vector<BestSellers::Entry> entries = listed;
+  unlisted_log = HUGE_VAL;
+  if (log_weights.size() == listed.size() + 1) {
+    for (std::size_t index = 0; index < entries.size(); ++index)
+      entries[index].log_weight = log_weights[index];
+    unlisted_log = log_weights.back();
+  }
+  best_sellers = BestSellers(std::move(entries), schema);
 }
 
-const std::vector<Period>& periods_of(const Recommender& recommender) {
-  return Distribution::of(recommender).learnt.periods;
+double Distribution::find_cells(RowView product, std::vector<std::uint32_t>& cells) const {
+  const auto seen = [&](AttributeId tested) { return options.of[tested][product[tested]].seen_as; };
+  double bias = 0;
+  cells.clear();
+  for (const AttributeId attribute : schema.ids()) {
+    const ValueWeight& weight = weights[attribute][product[attribute]];
+    bias += weight.bias;
+    if (weight.row == ValueWeight::no_row) continue;
+    cells.push_back(shares.cells.of_rule(attribute, net[attribute].leaf_by(seen).rule) +
+                    weight.row);
+  }
+  return bias;
 }
 
 }  // namespace conet::recommend
-
-namespace conet {
-
-const Schema& Recommender::schema() const {
-  return distribution_->schema();
-}
-
-double Recommender::orders() const {
-  return distribution_->learnt.orders;
-}
-
-Recommender::Parts Recommender::parts() const {
-  if (distribution_->is_edited) return {};
-  const recommend::Learnt& learnt = distribution_->learnt;
-  return {learnt.further_nets.size(), learnt.classes.classes, learnt.best_sellers.size()};
-}
-
-}  // namespace conet

@@ -1,1 +1,1 @@
-conet_module(recommend ABOVE catalogue)
+conet_module(recommend ABOVE catalogue USES PkgConfig::highway)

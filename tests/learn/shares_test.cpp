@@ -3,7 +3,7 @@
 #include <string>
 
 #include "conet/model.hpp"
-#include "recommend/distribution.hpp"
+#include "recommend/periods.hpp"
 #include "support/fixtures.hpp"
 
 namespace conet {
@@ -102,8 +102,8 @@ TEST(Shares, EachAttributeForgetsAtItsOwnSpeed) {
   EXPECT_NEAR(chance_of(model, "", "colour", "green"), 0.7, 0.08);
   EXPECT_LT(chance_of(model, "", "colour", "beige"), 0.05);
   EXPECT_NEAR(chance_of(model, "", "size", "M"), 0.6, 0.05);
-  ASSERT_EQ(recommend::Distribution::of(*model.recommender()).learnt.periods.size(), 10);
-  EXPECT_EQ(recommend::Distribution::of(*model.recommender()).learnt.periods.back().orders, 400);
+  ASSERT_EQ(recommend::periods_of(*model.recommender()).size(), 10);
+  EXPECT_EQ(recommend::periods_of(*model.recommender()).back().orders, 400);
 }
 
 TEST(Shares, LearnsFromRowsWithUnrecordedCells) {

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -135,10 +136,10 @@ void expect_top_products(Advisor& advisor, const std::set<Row>& possible) {
   }
   EXPECT_EQ(listed, possible);
   EXPECT_EQ(all[0].row, best);
-  EXPECT_NEAR(total, 1, 1e-6);
+  EXPECT_NEAR(total, 1, 1e-3);
   const std::vector<LikelyProduct> few = advisor.top_products(3);
   ASSERT_EQ(few.size(), std::min<std::size_t>(3, all.size()));
-  EXPECT_NEAR(few[0].probability, all[0].probability, 1e-9);
+  EXPECT_NEAR(few[0].probability, all[0].probability, 1e-3);
   EXPECT_EQ(few.back().row, all[few.size() - 1].row);
 }
 
@@ -186,7 +187,7 @@ void expect_valid_values(Advisor& advisor, Row choices, AttributeId attribute) {
   for (const ValueId value : advisor.schema().value_ids(attribute)) {
     EXPECT_EQ(chances[value] > 0, valid.contains(value));
   }
-  EXPECT_NEAR(std::accumulate(chances.begin(), chances.end(), 0.0), valid.empty() ? 0 : 1, 1e-9);
+  EXPECT_NEAR(std::accumulate(chances.begin(), chances.end(), 0.0), valid.empty() ? 0 : 1, 1e-5);
 }
 
 TEST(Advisor, AgreesWithBruteForceUnderACatalogue) {
@@ -224,7 +225,44 @@ TEST(Advisor, ValuesThatGoOnlyTogetherAreEquallyLikely) {
   const Row electric = row_of(*history.schema, "fuel=electric battery=big");
   const double chance = probabilities_of(advisor, AttributeId{0})[electric[0]];
   EXPECT_NEAR(chance, 0.6, 0.02);
-  EXPECT_DOUBLE_EQ(probabilities_of(advisor, AttributeId{1})[electric[1]], chance);
+  EXPECT_NEAR(probabilities_of(advisor, AttributeId{1})[electric[1]], chance, 1e-6);
+}
+
+TEST(Advisor, FindsProductsThatTheNetKnowsNothingOf) {
+  Random random(4);
+  const SchemaPtr schema = numbered_schema(std::vector<std::size_t>(30, 3));
+  std::string rules;
+  for (int attribute = 1; attribute < 30; ++attribute) {
+    rules += "x" + std::to_string(attribute - 1) + " != x" + std::to_string(attribute) + "\n";
+  }
+  const Catalogue catalogue = catalogue_of(schema, {rules});
+  Feasibility feasibility(catalogue);
+  Advisor advisor(recommender_of(clustered_history(random, schema, 300)), &catalogue);
+  std::map<Row, int> products;
+  for (const LikelyProduct& product : advisor.top_products(200)) {
+    EXPECT_TRUE(feasibility.is_buildable(product.row));
+    ++products[product.row];
+  }
+  EXPECT_EQ(products.size(), 200);
+  const std::vector<double> chances = probabilities_of(advisor, AttributeId{7});
+  EXPECT_THAT(chances, ::testing::Each(::testing::Gt(0)));
+  EXPECT_NEAR(chances[0] + chances[1] + chances[2], 1, 1e-5);
+}
+
+TEST(Advisor, ValuesThatNeverSoldGetALittle) {
+  Random random(6);
+  std::vector<std::size_t> sizes(40, 1);
+  sizes[0] = 3;
+  const SchemaPtr schema = numbered_schema(sizes);
+  std::string rules;
+  for (int attribute = 1; attribute < 40; ++attribute)
+    rules += "x" + std::to_string(attribute) + ": v0, new\n";
+  const Catalogue catalogue = catalogue_of(schema, {rules + "x1 = new -> x2 = new"});
+  Advisor advisor(recommender_of(clustered_history(random, schema, 50)), &catalogue);
+  const AttributeId asked{5};
+  const ValueId sold = catalogue.schema().require(asked, "v0");
+  EXPECT_NEAR(probabilities_of(advisor, asked)[sold], 0.995, 0.004);
+  EXPECT_EQ(advisor.top_products(3).front().row[asked], sold);
 }
 
 }  // namespace

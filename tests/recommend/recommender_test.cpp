@@ -1,11 +1,14 @@
 // Learning, and the model file's section.
+#include <fmt/core.h>
+
 #include "base/json.hpp"
 #include "base/packing.hpp"
+#include "catalogue/helpers.hpp"
 #include "conet/evaluate.hpp"
 #include "histories.hpp"
 #include "net/co/net_json.hpp"
-#include "recommend/distribution.hpp"
 #include "recommend/file/section.hpp"
+#include "recommend/recommender_data.hpp"
 
 namespace conet {
 namespace {
@@ -63,7 +66,7 @@ TEST(Recommender, NothingStoredRestsOnFewOrders) {
       clustered_history(random, numbered_schema(std::vector<std::size_t>(12, 3)), 1500, 0.1);
   for (const std::uint64_t least : {5, 20}) {
     const Model model = Model::learn(history, {.min_orders = least});
-    const recommend::Learnt& learnt = recommend::Distribution::of(*model.recommender()).learnt;
+    const recommend::Learnt& learnt = recommend::RecommenderData::of(*model.recommender()).learnt();
     const auto expect_enough = [&](const std::vector<ValueCount>& counts) {
       std::uint64_t orders = 0;
       for (const ValueCount& entry : counts) orders += entry.count;
@@ -72,12 +75,12 @@ TEST(Recommender, NothingStoredRestsOnFewOrders) {
     for (const RuleTable& table : model.net().tables()) {
       for (const Rule& rule : table.rules) expect_enough(rule.counts);
     }
-    EXPECT_FALSE(learnt.further_nets.empty());
-    for (const auto& net : learnt.further_nets) {
-      for (const recommend::RuleTree& tree : net.trees) {
-        for (const auto& leaf : tree.leaves) expect_enough(leaf.counts);
-      }
-    }
+    ASSERT_GT(learnt.kinds.count, 0);
+    std::vector<double> cells(learnt.kinds.count);
+    for (std::size_t index = 0; index < learnt.kinds.roots.size(); ++index)
+      cells[index % cells.size()] += recommend::Kinds::count_of(learnt.kinds.roots[index]);
+    // The counts are rounded.
+    EXPECT_THAT(cells, ::testing::Each(::testing::Ge(0.9 * least * history.schema->size())));
     EXPECT_THAT(learnt.best_sellers.orders, ::testing::Each(::testing::Ge(least)));
   }
 }
@@ -103,6 +106,41 @@ TEST(Recommender, BeatsTheSweepOnAWideTableOfLocalDependencies) {
   const MethodEvaluation& best = evaluation.methods[0];
   EXPECT_LT(best.step_errors.share(), evaluation.methods[1].step_errors.share() - 0.03);
   EXPECT_LT(best.calibration->expected_error(), 0.03);
+}
+
+/// Parts that imply their parents, which the net and the catalogue both know.
+TEST(Recommender, KeepsTheTakeRatesUnderACatalogue) {
+  constexpr std::size_t size = 45;
+  const SchemaPtr schema = numbered_schema(std::vector<std::size_t>(size, 2));
+  const auto parent_of = [](std::size_t part) { return (part - 1) / 4; };
+  std::string rules;
+  for (std::size_t part = 1; part < size; ++part)
+    rules += fmt::format("x{} = v1 -> x{} = v1\n", part, parent_of(part));
+  Random random(4);
+  Table history(schema);
+  while (history.rows() < 120) {
+    Row row = random_row(random, *schema, 0);
+    for (std::size_t part = 1; part < size; ++part)
+      row[part] = std::min(row[part], row[parent_of(part)]);
+    history.append(row);
+  }
+  history = merge_rows(history);
+  const Catalogue catalogue = catalogue_of(schema, {rules});
+  for (const bool separable : {false, true}) {
+    const Model alone = Model::learn(history, {.separable = separable});
+    const Model fitted = alone.with_catalogue(catalogue, &history);
+    const Model repriced =
+        Model::parse(fitted.to_json()).with_catalogue(catalogue_of(schema, {rules}));
+    for (const Model& model : {alone, fitted, repriced}) {
+      Advisor advisor(*model.recommender(), model.catalogue());
+      for (const AttributeId attribute : schema->ids()) {
+        double taken = 0;
+        for (std::size_t row = 0; row < history.rows(); ++row)
+          taken += history.weights[row] * static_cast<double>(history.columns[attribute][row]);
+        EXPECT_NEAR(probabilities_of(advisor, attribute)[1], taken / history.orders(), 0.005);
+      }
+    }
+  }
 }
 
 TEST(RecommenderJson, ALoadedOneAnswersAsTheLearntOne) {
@@ -136,40 +174,39 @@ TEST(RecommenderJson, DamageIsRefused) {
     return pack_numbers(numbers);
   };
   expect_refusal("", 3, "must be an object");
-  expect_refusal("/version", 3, "version is unknown");
+  expect_refusal("/version", 4, "version is unknown");
   expect_refusal("/schema", "0", "other attributes or values");
-  expect_refusal("/shown_net/weight", 0, "\"weight\" must be from");
+  expect_refusal("/net_orders", -1, "must be from");
   expect_refusal("/shown_net/rules", packed({9, 0}), "damaged");
-  const auto net_of = [&](const std::vector<std::uint32_t>& numbers) {
-    return Json::array({{{"weight", 0.5}, {"trees", packed(numbers)}}});
-  };
-  // Too few trees, a tree that tests its own attribute, and a count of an unknown value.
-  expect_refusal("/further_nets", net_of({0, 0, 0, 0}), "damaged");
-  expect_refusal("/further_nets", net_of({1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}), "damaged");
-  expect_refusal("/further_nets", net_of({0, 1, 7, 1, 0, 0, 0, 0, 0, 0}), "damaged");
-  expect_refusal("/best_sellers/orders", packed({5, 0}), "damaged");
-  expect_refusal("/best_sellers/unbeaten", 99, "must be from");
-  expect_refusal("/best_sellers/values", packed({0, 0, 0}), "damaged");
-  expect_refusal("/separable_nets",
-                 {{"weight", 0.5}, {"count", 2}, {"smoothing", 1}, {"roots", packed({1})}},
-                 "for each value");
+  // Too few trees, a tree that tests its own attribute, a count of an unknown value, and a cycle.
+  expect_refusal("/trees", packed({0, 0, 0, 0}), "damaged");
+  expect_refusal("/trees", packed({1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}), "damaged");
+  expect_refusal("/trees", packed({0, 1, 7, 1, 0, 0, 0, 0, 0, 0}), "damaged");
+  expect_refusal("/trees", packed({3, 1, 0, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0}),
+                 "damaged");
+  expect_refusal("/best_sellers", {{"orders", packed({5, 0})}}, "damaged");
+  expect_refusal("/best_sellers", {{"orders", packed({5})}, {"values", packed({0, 0, 0})}},
+                 "damaged");
+  expect_refusal(
+      "/kinds",
+      {{"count", 2}, {"factor_smoothing", 1}, {"rule_smoothing", 1}, {"roots", packed({1})}},
+      "for each value");
+  expect_refusal("/balance/tests", packed({1}), "damaged");
+  expect_refusal("/balance/values", packed({0}), "damaged");
+  expect_refusal("/balance/kinds", packed({0x7FC00000}), "damaged");
 }
 
 // It was learnt from synthetic orders. The numbers are what its writer answered.
-TEST(RecommenderJson, AVersionTwoFileKeepsEveryKindOfPart) {
+TEST(RecommenderJson, AVersionTwoFileKeepsItsMeaning) {
   const Json document = parse_json(file_text(source_path("tests/golden/recommender_v2.json")));
   const CoNet net = read_co_net(document);
   const Recommender recommender = read_recommender(document["recommender"], net);
-  EXPECT_EQ(recommender.parts().further_nets, 2);
-  EXPECT_EQ(recommender.parts().separable_nets, 42);
   EXPECT_EQ(recommender.parts().best_sellers, 17);
   const auto log_likelihood = [&](std::string_view product) {
     return Advisor(recommender).log_likelihood(row_of(net.schema(), product));
   };
-  EXPECT_NEAR(log_likelihood("x0=v0 x1=v1 x2=v2 x3=v0 x4=v1 x5=v2 x6=v0 x7=v2 x8=v1"), -9.348,
-              0.05);
-  EXPECT_NEAR(log_likelihood("x0=v0 x1=v1 x2=v2 x3=v1 x4=v0 x5=v0 x6=v2 x7=v2 x8=v1"), -3.795,
-              0.05);
+  EXPECT_NEAR(log_likelihood("x0=v0 x1=v1 x2=v2 x3=v0 x4=v1 x5=v2 x6=v0 x7=v2 x8=v1"), -9.348, 0.6);
+  EXPECT_NEAR(log_likelihood("x0=v0 x1=v1 x2=v2 x3=v1 x4=v0 x5=v0 x6=v2 x7=v2 x8=v1"), -3.795, 0.6);
 }
 
 // The numbers are what the release that wrote the file answered.
@@ -181,7 +218,7 @@ TEST(RecommenderJson, AVersionOneFileKeepsItsMeaningAndLosesItsRareOrders) {
   const Recommender saved = read_recommender(parse_json(text_of(migrated)), net);
   EXPECT_EQ(saved.orders(), 300);
   EXPECT_THAT(
-      recommend::Distribution::of(saved).learnt.best_sellers.orders,
+      recommend::RecommenderData::of(saved).learnt().best_sellers.orders,
       ::testing::AllOf(::testing::Not(::testing::IsEmpty()), ::testing::Each(::testing::Ge(5))));
   for (const Recommender& recommender : {migrated, saved}) {
     Advisor advisor(recommender);

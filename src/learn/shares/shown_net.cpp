@@ -8,65 +8,95 @@
 #include <cmath>
 #include <numeric>
 
-#include "recommend/distribution.hpp"
+#include "learn/counting/sample.hpp"
+#include "recommend/net/smoothing.hpp"
 
 namespace conet::learn {
 namespace {
 
-/// In nats, for each halving or doubling by which an attribute's half-life leaves the common one.
-/// Smaller gains on the latest orders are mostly chance.
+/// In nats, for each halving or doubling by which a half-life leaves the expected one. Smaller
+/// gains are mostly chance.
 constexpr double least_gain_per_step = 2;
 
-/// By half-life and attribute: the log-likelihood of the latest orders.
-std::vector<std::vector<double>> backtest(Training& training,
+/// By stretch: a log-likelihood of its orders.
+using Scores = std::vector<double>;
+
+/// By attribute and half-life. The trees stay as they are, and each stretch is predicted from the
+/// counts before it.
+std::vector<std::vector<Scores>> backtest(Training& training,
                                           std::span<const HalfLife> half_lives) {
+  // With more, every gain would seem certain.
+  constexpr std::size_t most_latest = 4'096;
   const WeightedHistory& history = training.history;
   const Schema& schema = history.schema();
-  const HeldOut latest(history.products(), history.latest(), training.options.seed);
-  const recommend::Options options = recommend::plain_options(schema);
-  recommend::Evidence evidence(options);
-  evidence.assign(schema.open_row(), nullptr);
-  std::vector<std::vector<double>> scores;
-  for (const HalfLife half_life : half_lives) {
-    std::ranges::fill(training.half_lives, half_life);
-    const TreeSources past = training.samples([&](HalfLife own) { return history.past(own); });
-    const recommend::ShareNet net(schema, grow_net(past, training.order.attributes));
-    std::vector<double>& own = scores.emplace_back(schema.size());
-    for (const recommend::ShareTable& table : net.tables()) {
-      for (std::size_t row = 0; row < latest.products.size(); ++row) {
-        const Row& product = latest.products[row];
-        const float share =
-            table.shares_of(table.leaf_of(product), evidence)[product[table.attribute]];
-        own[table.attribute] += latest.orders[row] * std::log(share);
-      }
+  std::ranges::fill(training.half_lives, training.half_life);
+  recommend::Net past =
+      grow_net(training.samples([&](HalfLife own) { return history.present(own); }),
+               training.order.attributes);
+  recommend::Net later = past;
+  std::vector scores(schema.size(), std::vector(half_lives.size(), Scores(history.stretches())));
+  for (std::size_t stretch = 0; stretch < history.stretches(); ++stretch) {
+    count_net(training.sources([&](HalfLife) {
+      return thin_counts(history.latest(stretch), most_latest, training.options.seed);
+    }),
+              later);
+    for (std::size_t step = 0; step < half_lives.size(); ++step) {
+      const TreeSources sources =
+          training.samples([&](HalfLife) { return history.past(half_lives[step], stretch); });
+      parallel_for_attributes(schema.size(), [&](AttributeId attribute) {
+        sources[attribute]->count(attribute, past[attribute]);
+        const std::vector<float> shares =
+            smooth_shares(past[attribute], schema.attributes()[attribute]);
+        for (const std::uint32_t leaf : later[attribute].leaves) {
+          const recommend::ShareTree::Node& node = later[attribute].nodes[leaf];
+          for (const auto [value, count] : node.counts) {
+            scores[attribute][step][stretch] +=
+                count * std::log(shares[node.rule * schema.domain_size(attribute) + value]);
+          }
+        }
+      });
     }
   }
   return scores;
 }
 
+/// The half-life whose gain over the expected one is greatest, less its standard error. A gain that
+/// comes from one stretch alone, as from one promotion, is then worth nothing.
+std::size_t best_step(const std::vector<Scores>& scores, std::size_t expected) {
+  std::vector<double> gains;
+  for (const Scores& own : scores) {
+    double sum = 0;
+    double squares = 0;
+    for (std::size_t stretch = 0; stretch < own.size(); ++stretch) {
+      const double gain = own[stretch] - scores[expected][stretch];
+      sum += gain;
+      squares += gain * gain;
+    }
+    const auto count = static_cast<double>(own.size());
+    const double error =
+        count > 1 ? std::sqrt(std::max(count * squares - sum * sum, 0.0) / (count - 1)) : 0;
+    gains.push_back(sum - error - least_gain_per_step * std::abs(1.0 * gains.size() - expected));
+  }
+  return std::ranges::max_element(gains) - gains.begin();
+}
+
 void choose_half_lives(Training& training) {
   const std::vector<HalfLife> half_lives = training.history.half_lives();
   if (half_lives.size() == 1) return;
-  const std::vector<std::vector<double>> scores = backtest(training, half_lives);
-  const auto best_step = [&](std::size_t expected, const auto& score) {
-    std::vector<double> net_scores(scores.size());
-    for (std::size_t step = 0; step < scores.size(); ++step)
-      net_scores[step] = score(step) - least_gain_per_step * std::abs(1.0 * step - expected);
-    return std::ranges::max_element(net_scores) - net_scores.begin();
-  };
-  const std::size_t common = best_step(0, [&](std::size_t step) {
-    return std::accumulate(scores[step].begin(), scores[step].end(), 0.0);
-  });
-  training.half_life = half_lives[common];
-  for (std::size_t attribute = 0; attribute < training.half_lives.size(); ++attribute) {
-    training.half_lives[attribute] =
-        half_lives[best_step(common, [&](std::size_t step) { return scores[step][attribute]; })];
+  const std::vector<std::vector<Scores>> scores = backtest(training, half_lives);
+  std::vector<Scores> totals(half_lives.size(), Scores(training.history.stretches()));
+  for (const std::vector<Scores>& own : scores) {
+    for (std::size_t step = 0; step < totals.size(); ++step)
+      std::ranges::transform(totals[step], own[step], totals[step].begin(), std::plus());
   }
+  const std::size_t common = best_step(totals, 0);
+  training.half_life = half_lives[common];
+  for (std::size_t attribute = 0; attribute < scores.size(); ++attribute)
+    training.half_lives[attribute] = half_lives[best_step(scores[attribute], common)];
 }
 
 TreeSources sampled_present(Training& training, bool is_searched) {
-  return training.samples([&](HalfLife own) { return training.history.present(own); },
-                          shown_split_bits, is_searched);
+  return training.samples([&](HalfLife own) { return training.history.present(own); }, is_searched);
 }
 
 }  // namespace
@@ -87,18 +117,19 @@ TreeSources choose_order(Training& training) {
   return sampled_present(training, false);
 }
 
-CoNet learn_shown_net(Training& training) {
+CoNet show_net(Training& training, recommend::Net net) {
   const Schema& schema = training.history.schema();
-  std::vector<RuleTable> tables(schema.size(), {.rules = {{}}});
-  if (!training.options.separable) {
-    const TreeSources sources = choose_order(training);
-    const std::vector<recommend::RuleTree> trees = grow_net(sources, training.order.attributes);
-    for (const AttributeId attribute : schema.ids())
-      tables[attribute] = list_rules(trees[attribute], schema);
-  }
   // The trees may have seen only a sample, but the rules' counts are those of all the orders.
-  count_net(training.sources([&](HalfLife own) { return training.history.present(own); }), tables);
+  count_net(training.sources([&](HalfLife own) { return training.history.present(own); }), net);
+  std::vector<RuleTable> tables;
+  for (const recommend::ShareTree& tree : net) tables.push_back(list_rules(tree, schema));
   return {training.history.products().schema, std::move(tables), Compilation::on_first_use};
+}
+
+recommend::Net learn_whole_net(Training& training) {
+  if (training.options.separable) return recommend::Net(training.history.schema().size());
+  const TreeSources sources = choose_order(training);
+  return grow_net(sources, training.order.attributes);
 }
 
 }  // namespace conet::learn

@@ -12,8 +12,9 @@ namespace {
 /// Trees are grown on about so many cells. More would make them longer than anyone reads, and
 /// hardly better.
 constexpr std::size_t sample_cells = 4'000'000;
-/// Every part that is tried has to price each held-out product, so more would cost time.
-constexpr std::size_t most_held_out = 4'096;
+/// What a test costs, besides naming its attribute and values. More would give fewer rules to read,
+/// and lose weak dependencies.
+constexpr double split_bits = 2;
 /// Enough for each attribute to move once or twice, after which the net hardly gets shorter.
 constexpr double work_per_cell = 200;
 /// For the progress bar: about how many budgets all the steps take together.
@@ -29,13 +30,13 @@ Work budget_for(const Table& products, Effort effort) {
 
 }  // namespace
 
-HeldOut::HeldOut(const Table& all_products, const Counts& counts, std::uint64_t seed) {
-  const Counts kept = thin_counts(counts, most_held_out, seed);
-  for (std::size_t row = 0; row < kept.size(); ++row) {
-    if (kept[row] == 0) continue;
-    products.push_back(all_products.row(row));
-    orders.push_back(static_cast<double>(kept[row]));
-  }
+Counts thin_for_kinds(const Counts& counts, const Schema& schema, const LearnOptions& options) {
+  // A round costs orders times attributes times kinds, and more orders would hardly change them.
+  constexpr std::size_t cells = 2'000'000;
+  constexpr std::size_t least_rows = 1'024;
+  constexpr std::size_t most_rows = 40'000;
+  return thin_counts(counts, std::clamp(cells / schema.size(), least_rows, most_rows),
+                     options.seed);
 }
 
 Training::Training(const Table& table, const LearnOptions& learn_options,
@@ -47,13 +48,13 @@ Training::Training(const Table& table, const LearnOptions& learn_options,
       meter(monitor, expected_budgets * budget),
       half_lives(table.schema->size(), half_life) {}
 
-TreeSources Training::samples(const CountsFor& counts_for, double split_bits, bool is_searched) {
+TreeSources Training::samples(const CountsFor& counts_for, bool is_searched) {
   const std::size_t rows = sample_rows(sample_cells, history.schema().size(), options.effort);
   return sources([&](HalfLife own) { return thin_counts(counts_for(own), rows, options.seed); },
-                 split_bits, is_searched);
+                 is_searched);
 }
 
-TreeSources Training::sources(const CountsFor& counts_for, double split_bits, bool is_searched) {
+TreeSources Training::sources(const CountsFor& counts_for, bool is_searched) {
   std::map<HalfLife, std::shared_ptr<TreeSource>> made;
   TreeSources sources;
   for (const HalfLife own : half_lives) {

@@ -10,17 +10,8 @@
 
 namespace conet::learn {
 
-/// What a test of the shown net costs, besides naming its attribute and values. More would give
-/// fewer rules to read, and lose weak dependencies.
-inline constexpr double shown_split_bits = 2;
-
-/// Orders that a part was not learnt from.
-struct HeldOut {
-  HeldOut(const Table& all_products, const Counts& counts, std::uint64_t seed);
-
-  std::vector<Row> products;
-  std::vector<double> orders;
-};
+/// An even sample that is small enough to fit kinds on.
+Counts thin_for_kinds(const Counts& counts, const Schema& schema, const LearnOptions& options);
 
 class Training {
  public:
@@ -30,11 +21,9 @@ class Training {
   using CountsFor = std::function<Counts(HalfLife)>;
 
   /// A source for each attribute, over the orders under its half-life.
-  TreeSources sources(const CountsFor& counts_for, double split_bits = shown_split_bits,
-                      bool is_searched = false);
+  TreeSources sources(const CountsFor& counts_for, bool is_searched = false);
   /// The same over samples that are small enough to grow trees on.
-  TreeSources samples(const CountsFor& counts_for, double split_bits = shown_split_bits,
-                      bool is_searched = false);
+  TreeSources samples(const CountsFor& counts_for, bool is_searched = false);
 
   const LearnOptions& options;
   const Monitor& monitor;

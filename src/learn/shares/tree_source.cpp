@@ -1,16 +1,11 @@
-// Grows trees with shares at the leaves, and writes them as rules.
-//
-// Invariant: a rule has every test on the way to its leaf, so it is true when read alone. Only the
-// last rule is cut down to "otherwise".
+// Grows trees with shares at the leaves, and counts their orders.
 #include "learn/shares/tree_source.hpp"
 
 #include <algorithm>
-#include <cassert>
 
 #include "base/parallel.hpp"
 #include "learn/trees/adaptive_code.hpp"
-#include "net/co/conditions.hpp"
-#include "recommend/parts/smoothing.hpp"
+#include "recommend/net/smoothing.hpp"
 
 namespace conet::learn {
 namespace {
@@ -20,7 +15,7 @@ TreeLimits limits_for(const Domains& domains, const Growth& growth) {
   // tree's size is about its tests times the widest domain, and wide tables get fewer tests.
   constexpr std::size_t most_cells = 1 << 22;
   const std::size_t widest = *std::ranges::max_element(domains);
-  // Twice the usual depth, since the further nets' trees are meant to be deep.
+  // A test splits off one list of values, so a wide parent needs many in a row.
   return {.depth = 48,
           .tests = std::clamp<std::size_t>(most_cells / widest, 16, TreeLimits().tests),
           .remembers = growth.is_searched};
@@ -58,47 +53,56 @@ TreeCosts costs_for(const Table& products, const Counts& counts, const Growth& g
 
 TreeSource::TreeSource(const Table& products, const Counts& counts, const Growth& growth,
                        WorkMeter& meter)
-    : meter_(meter),
-      index_(domains_of(*products.schema), products.columns, counts),
+    : index_(domains_of(*products.schema), products.columns, counts),
       grower_(index_, index_.all_rows(), costs_for(products, counts, growth),
               limits_for(index_.domains(), growth), meter) {}
 
 void TreeSource::copy_subtree(const Tree& tree, std::uint32_t at, AttributeId attribute,
-                              const RowSet& rows, recommend::RuleTree& copy) const {
+                              const RowSet& rows, recommend::ShareTree& copy) const {
   const Tree::Node& node = tree.nodes[at];
   const auto own = static_cast<std::uint32_t>(copy.nodes.size() - 1);
   if (node.is_leaf()) {
-    copy.leaves.push_back({own, index_.value_counts(rows, attribute)});
+    copy.nodes[own].counts = index_.value_counts(rows, attribute);
     return;
   }
   const Tree::Arm& arm = node.arms.front();
   const RowSet listed = index_.select(rows, node.tested, arm.values, true);
   const RowSet others = without(rows, listed);
   const bool is_larger = index_.orders_in(listed) > index_.orders_in(others);
+  copy.nodes[own].test = {node.tested, arm.values};
   for (const bool is_negated : {is_larger, !is_larger}) {
-    copy.nodes.push_back({own, {{node.tested, arm.values}}, is_negated});
+    copy.add_side(own, !is_negated);
     copy_subtree(tree, is_negated ? node.otherwise : arm.child, attribute,
                  is_negated ? others : listed, copy);
   }
 }
 
-recommend::RuleTree TreeSource::grow(AttributeId attribute, const AttributeSet& allowed) {
-  recommend::RuleTree tree;
+recommend::ShareTree TreeSource::grow(AttributeId attribute, const AttributeSet& allowed) {
+  recommend::ShareTree tree;
   copy_subtree(grower_.tree(attribute, allowed), 0, attribute, index_.all_rows(), tree);
+  tree.finish();
   return tree;
 }
 
-void TreeSource::count(AttributeId attribute, RuleTable& table) const {
-  count_rules(table.rules, attribute, index_, meter_);
-  for (Rule& rule : table.rules) {
-    rule.best = rule.counts.empty() ? ValueId{}
-                                    : std::ranges::max(rule.counts, {}, &ValueCount::count).value;
+void TreeSource::count_subtree(recommend::ShareTree& tree, std::uint32_t at, AttributeId attribute,
+                               const RowSet& rows) const {
+  recommend::ShareTree::Node& node = tree.nodes[at];
+  if (node.is_leaf()) {
+    node.counts = index_.value_counts(rows, attribute);
+    return;
   }
+  const RowSet listed = index_.select(rows, node.test.attribute, node.test.values, true);
+  count_subtree(tree, node.sides[0], attribute, listed);
+  count_subtree(tree, node.sides[1], attribute, without(rows, listed));
 }
 
-std::vector<recommend::RuleTree> grow_net(const TreeSources& sources,
-                                          std::span<const AttributeId> order) {
-  std::vector<recommend::RuleTree> trees(order.size());
+void TreeSource::count(AttributeId attribute, recommend::ShareTree& tree) const {
+  count_subtree(tree, 0, attribute, index_.all_rows());
+  tree.finish();
+}
+
+recommend::Net grow_net(const TreeSources& sources, std::span<const AttributeId> order) {
+  recommend::Net trees(order.size());
   parallel_ranges(order.size(), 1, [&](std::size_t begin, std::size_t end) {
     AttributeSet before(order.size(), order.first(begin));
     for (const AttributeId attribute : order.subspan(begin, end - begin)) {
@@ -109,27 +113,9 @@ std::vector<recommend::RuleTree> grow_net(const TreeSources& sources,
   return trees;
 }
 
-RuleTable list_rules(const recommend::RuleTree& tree, const Schema& schema) {
-  RuleTable table;
-  for (const recommend::RuleTree::Leaf& leaf : tree.leaves) {
-    When& when = table.rules.emplace_back().when;
-    // Each condition goes in front, so the rule reads from the root down.
-    for (std::uint32_t at = leaf.node; at != 0; at = tree.nodes[at].parent) {
-      Condition test = tree.nodes[at].tests.front();
-      if (tree.nodes[at].is_negated)
-        test.values = other_values(test.values, schema.domain_size(test.attribute));
-      require(when, test);
-      assert(!when.front().values.empty());
-    }
-    add_mentioned(table.parents, when);
-  }
-  table.rules.back().when.clear();
-  return table;
-}
-
-void count_net(const TreeSources& sources, std::vector<RuleTable>& tables) {
-  parallel_for_attributes(tables.size(), [&](AttributeId attribute) {
-    sources[attribute]->count(attribute, tables[attribute]);
+void count_net(const TreeSources& sources, recommend::Net& net) {
+  parallel_for_attributes(net.size(), [&](AttributeId attribute) {
+    sources[attribute]->count(attribute, net[attribute]);
   });
 }
 

@@ -6,7 +6,7 @@
 
 #include "conet/table.hpp"
 #include "learn/trees/tree_grower.hpp"
-#include "recommend/parts/rule_tree.hpp"
+#include "recommend/net/share_tree.hpp"
 
 namespace conet::learn {
 
@@ -29,15 +29,16 @@ class TreeSource {
 
   [[nodiscard]] TreeGrower& grower() { return grower_; }
   /// Of a test's two sides, the larger comes last.
-  recommend::RuleTree grow(AttributeId attribute, const AttributeSet& allowed);
-  /// Gives each rule the counts of the orders that it decides, and their commonest value as best.
-  void count(AttributeId attribute, RuleTable& table) const;
+  recommend::ShareTree grow(AttributeId attribute, const AttributeSet& allowed);
+  /// Gives each leaf the counts of the orders that reach it.
+  void count(AttributeId attribute, recommend::ShareTree& tree) const;
 
  private:
   void copy_subtree(const Tree& tree, std::uint32_t at, AttributeId attribute, const RowSet& rows,
-                    recommend::RuleTree& copy) const;
+                    recommend::ShareTree& copy) const;
+  void count_subtree(recommend::ShareTree& tree, std::uint32_t at, AttributeId attribute,
+                     const RowSet& rows) const;
 
-  const WorkMeter& meter_;
   RowIndex index_;
   TreeGrower grower_;
 };
@@ -46,11 +47,8 @@ class TreeSource {
 using TreeSources = std::vector<std::shared_ptr<TreeSource>>;
 
 /// Each attribute's tree tests only those before it in `order`.
-std::vector<recommend::RuleTree> grow_net(const TreeSources& sources,
-                                          std::span<const AttributeId> order);
-/// A rule for each leaf, without counts. They are disjoint, but for the last, which is "otherwise".
-RuleTable list_rules(const recommend::RuleTree& tree, const Schema& schema);
-/// TreeSource::count() for every table.
-void count_net(const TreeSources& sources, std::vector<RuleTable>& tables);
+recommend::Net grow_net(const TreeSources& sources, std::span<const AttributeId> order);
+/// TreeSource::count() for every tree.
+void count_net(const TreeSources& sources, recommend::Net& net);
 
 }  // namespace conet::learn

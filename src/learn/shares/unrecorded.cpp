@@ -1,71 +1,60 @@
-// Draws the unrecorded cells: first from separable nets, and then from those and a learnt net.
+// Draws the unrecorded cells: first from kinds of customer alone, and then from those with a net.
 #include "learn/shares/unrecorded.hpp"
 
 #include <algorithm>
-#include <cassert>
 #include <cmath>
 
 #include "base/parallel.hpp"
-#include "learn/shares/classes.hpp"
 #include "learn/shares/shown_net.hpp"
 #include "net/co/rows.hpp"
-#include "recommend/inference/question.hpp"
+#include "recommend/answer/drawer.hpp"
+#include "recommend/fit/fit_model.hpp"
 
 namespace conet::learn {
 namespace {
 
-/// Gaps hide dependencies, so the classes need longer to find them than on whole orders.
-constexpr std::size_t class_rounds = 40;
-/// Smaller than the model's own mixture, since it only gives the first draws and takes more rounds.
-constexpr std::size_t class_fits = 4;
-constexpr double classes_per_root_of_orders = 0.7;
-constexpr std::size_t most_class_cells = 1 << 20;
+/// Gaps hide dependencies, so the first kinds need longer to find them than on whole orders.
+constexpr std::size_t first_rounds = 40;
+constexpr std::size_t later_rounds = 8;
+constexpr std::size_t kinds_runs = 4;
+constexpr double kinds_per_root_of_orders = 0.7;
+/// Each row takes a pass, so the later kinds are few.
+constexpr std::size_t later_kinds = 8;
 /// Each round gains less than the one before, and more would start to believe their own draws.
 constexpr int net_rounds = 3;
 /// A row that stands for many orders is drawn so often at most.
 constexpr double most_draws = 16;
-/// One product is drawn for each row, so a wider beam would cost time and hardly change it.
-constexpr std::size_t beam_width = 32;
 
-recommend::Learnt fit_classes(const Table& history, const LearnOptions& options,
-                              const Monitor& monitor) {
-  const Schema& schema = *history.schema;
-  const ClassSample sample(history, history.whole_weights(), options.seed);
-  const auto wanted = static_cast<std::size_t>(
-      classes_per_root_of_orders * std::sqrt(static_cast<double>(total_of(sample.orders))));
-  const std::size_t classes = std::max<std::size_t>(
-      1, std::min(wanted, most_class_cells / recommend::count_values(schema)));
-  std::vector<ClassFit> fits;
-  while (fits.size() < class_fits)
-    fits.emplace_back(sample, classes, Random(options.seed, fits.size()));
-  ClassFit::improve(fits, sample, class_rounds, monitor);
-  // A model must have a shown net. This one is blank, and gets next to no weight.
-  return {
-      .shown_weight = 1e-9, .classes_weight = 1, .classes = ClassFit::gather(fits, sample, 1, 0)};
+recommend::Learnt with_kinds(recommend::Net net, const Table& history, std::size_t most_kinds,
+                             std::size_t rounds, const LearnOptions& options,
+                             const Monitor& monitor) {
+  const Counts counts = thin_for_kinds(history.whole_weights(), *history.schema, options);
+  const recommend::CellSample sample(net, history,
+                                     std::vector<double>(counts.begin(), counts.end()));
+  const auto wanted =
+      static_cast<std::size_t>(kinds_per_root_of_orders * std::sqrt(total_of(counts)));
+  const std::size_t kinds = std::min(
+      {wanted, most_kinds, recommend::Kinds::most_cells / sample.cells.size() / kinds_runs});
+  const recommend::KindsPlan plan{kinds > 1 ? kinds_runs : 0, kinds, rounds, {}, options.seed};
+  return {.net = std::move(net), .kinds = fit_kinds(sample, plan, monitor)};
 }
 
-void draw_open_cells(recommend::Question& question, Random& random, Row& row) {
-  question.pose(row);
-  // Reservoir sampling: each part ends up drawn in proportion to its weight.
-  double total = -HUGE_VAL;
-  std::size_t drawn = 0;
-  for (std::size_t part = 0; part < question.lattices.size(); ++part) {
-    question.lay_out(part, {recommend::Breadth::Goal::sums, beam_width});
-    total = recommend::add_logs(total, question.log_weight(part));
-    if (random.chance(std::exp(question.log_weight(part) - total))) drawn = part;
+/// A net without tests needs no whole rows.
+recommend::Net count_recorded(const Table& history) {
+  recommend::Net net;
+  for (const AttributeId attribute : history.schema->ids()) {
+    std::vector<double> orders(history.schema->domain_size(attribute));
+    for (std::size_t row = 0; row < history.rows(); ++row) {
+      const ValueId value = history.columns[attribute][row];
+      if (value != open_value) orders[value] += history.weights[row];
+    }
+    net.emplace_back().nodes[0].counts = recommend::counts_from(orders);
   }
-  // Rounding can leave one draw empty-handed.
-  for (bool has_product = false; !has_product;) {
-    Row product = question.evidence.fixed();
-    question.lattices[drawn].draw(1, random.next() >> 32, product, [&](double) {
-      row = product;
-      has_product = true;
-    });
-  }
+  return net;
 }
 
-Table draw_table(const Table& history, const CoNet& net, recommend::Learnt learnt,
-                 std::uint64_t seed, const Monitor& monitor) {
+Table draw_table(const Table& history, const recommend::Learnt& learnt, std::uint64_t seed,
+                 const Monitor& monitor) {
   Table filled(history.schema);
   for (std::size_t index = 0; index < history.rows(); ++index) {
     const Row row = history.row(index);
@@ -76,22 +65,23 @@ Table draw_table(const Table& history, const CoNet& net, recommend::Learnt learn
       if (!history.days.empty()) filled.days.push_back(history.days[index]);
     }
   }
-  record_rules(net, learnt);
-  const recommend::Distribution model(net, std::move(learnt));
-  const recommend::Options options = recommend::plain_options(net.schema());
-  // Pieces of a fixed size have their own random streams, so the threads do not change the draws.
-  constexpr std::size_t rows_per_piece = 256;
-  parallel_for((filled.rows() + rows_per_piece - 1) / rows_per_piece, [&](std::size_t piece) {
-    monitor.throw_if_stopped();
-    recommend::Question question(model, options, nullptr);
-    Random random(seed, piece);
-    for (std::size_t index = piece * rows_per_piece;
-         index < std::min(filled.rows(), (piece + 1) * rows_per_piece); ++index) {
-      Row row = filled.row(index);
+  const Schema& schema = *history.schema;
+  recommend::Distribution model(learnt, schema, nullptr, recommend::keep_tests(learnt.net, true));
+  model.set_weights({});
+  parallel_ranges(filled.rows(), 256, [&](std::size_t begin, std::size_t end) {
+    recommend::PosedCase posed(model);
+    recommend::Drawer drawer(posed);
+    Case known{ValueSet(schema)};
+    for (std::size_t index = begin; index < end; ++index) {
+      monitor.throw_if_stopped();
+      const Row row = filled.row(index);
       if (!has_open_value(row)) continue;
-      draw_open_cells(question, random, row);
-      assert(!has_open_value(row));
-      filled.set_row(index, row);
+      recommend::allow_choices(row, schema, known.allowed);
+      posed.settle(known);
+      posed.pose(known, LanePass::Goal::sums);
+      // Each row has its own random stream, so the threads do not change the draws.
+      drawer.start(seed * filled.rows() + index);
+      drawer.draw(known, 1, [&](RowView product, double) { filled.set_row(index, product); });
     }
   });
   return merge_rows(std::move(filled));
@@ -101,17 +91,21 @@ Table draw_table(const Table& history, const CoNet& net, recommend::Learnt learn
 
 Table fill_unrecorded(const Table& history, const LearnOptions& options, const Monitor& monitor) {
   const Monitor silent{.stop = monitor.stop};
-  const CoNet blank(history.schema,
-                    std::vector<RuleTable>(history.schema->size(), {.rules = {{}}}));
-  recommend::Learnt learnt = fit_classes(history, options, silent);
-  Table filled = draw_table(history, blank, learnt, options.seed, silent);
+  const recommend::Learnt first =
+      with_kinds(count_recorded(history), history, SIZE_MAX, first_rounds, options, silent);
+  Table filled = draw_table(history, first, options.seed, silent);
   const LearnOptions quick{.effort = Effort::low, .seed = options.seed};
-  learnt.shown_weight = learnt.classes_weight;
   for (int round = 1; round <= net_rounds; ++round) {
     monitor.report("filling gaps", static_cast<double>(round) / (net_rounds + 1));
     filled.days.clear();
     Training training(filled, quick, silent);
-    filled = draw_table(history, learn_shown_net(training), learnt, options.seed + round, silent);
+    // As small as beside many kinds, for the same reason.
+    constexpr std::size_t vectors = 32;
+    recommend::Net net =
+        recommend::fitting_net(learn_whole_net(training), *history.schema, vectors, silent);
+    filled = draw_table(
+        history, with_kinds(std::move(net), filled, later_kinds, later_rounds, options, silent),
+        options.seed + round, silent);
   }
   return filled;
 }

@@ -1,7 +1,7 @@
-// Weighs orders by their age, and splits a dated history into the past and the latest orders, on
-// which a half-life can be tested.
+// Weighs orders by their age, and splits a dated history into the past and a few later stretches,
+// on which a half-life can be tested.
 //
-// Invariant: the split falls between two days, and leaves `least_weight` orders in the past.
+// Invariant: each split falls between two days, and leaves `least_weight` orders in the past.
 #include "learn/shares/weighted_history.hpp"
 
 #include <algorithm>
@@ -14,22 +14,24 @@
 namespace conet::learn {
 namespace {
 
-/// The latest orders, on which half-lives are tried, are this share of all. They must be few, since
-/// the model is for the near future, yet enough to tell the half-lives apart.
+/// A stretch has this share of the orders. They must be few, since the model is for the near
+/// future, yet enough to tell the half-lives apart.
 constexpr double latest_share = 0.03;
 constexpr double enough_latest = 300;
+/// It lasts a quarter too, if the history is long enough. Over shorter ones, the best guess would
+/// be that a promotion or a season goes on.
+constexpr std::int32_t quarter = 91;
+/// Two years of quarters show each season twice.
+constexpr std::size_t most_stretches = 8;
 /// With less weight than this, no net can be learnt.
 constexpr std::uint64_t least_weight = 40;
-/// Each costs a net. The shortest is then 1/256 of the time that the history spans.
+/// Each costs a count for each stretch. The shortest is then 1/256 of the time that the history
+/// spans.
 constexpr std::size_t most_half_lives = 9;
 /// More would show trends in finer steps, but each stores a count for every value.
 constexpr int most_periods = 12;
 
-/// A bell curve: 1/2 after one half-life, and 1/16 after two. Compared with exponential decay, it
-/// keeps more of the recent orders, and less of the old ones.
-double weight_at(double age, HalfLife half_life) {
-  return std::exp2(-(age / half_life) * (age / half_life));
-}
+using recommend::weight_at;
 
 std::chrono::year_month_day date_of(std::int32_t day) {
   return std::chrono::sys_days(std::chrono::days(day));
@@ -61,11 +63,20 @@ WeightedHistory::WeightedHistory(const Table& history) : history_(history) {
   last_day_ = orders_by_day.rbegin()->first;
   const double orders = history.orders();
   const double wanted = std::max(latest_share * orders, std::min(enough_latest, orders / 5));
-  double latest = 0;
-  for (auto day = orders_by_day.rbegin(); day != orders_by_day.rend(); latest += (day++)->second) {
-    if (latest < wanted) continue;
-    if (orders - latest >= least_weight) last_past_day_ = day->first;
-    break;
+  const std::int32_t least_days = std::min(quarter, (last_day_ - first_day_) / 12);
+  ends_ = {last_day_};
+  double own = 0;
+  double left = orders;
+  for (auto day = orders_by_day.rbegin(); day != orders_by_day.rend(); ++day) {
+    if (own >= wanted && ends_.back() - day->first >= least_days) {
+      // An early stretch would have too little past to tell anything of long half-lives.
+      if (left < least_weight || (has_past() && left < orders / 3)) break;
+      ends_.push_back(day->first);
+      own = 0;
+      if (stretches() == most_stretches) break;
+    }
+    own += day->second;
+    left -= day->second;
   }
 }
 
@@ -86,16 +97,16 @@ Counts WeightedHistory::present(HalfLife half_life) const {
   return count([&](std::int32_t day) { return weight_at(last_day_ - day, half_life); });
 }
 
-Counts WeightedHistory::past(HalfLife half_life) const {
-  assert(has_past());
-  return count([&](std::int32_t day) {
-    return day > *last_past_day_ ? 0 : weight_at(*last_past_day_ - day, half_life);
-  });
+Counts WeightedHistory::past(HalfLife half_life, std::size_t stretch) const {
+  assert(stretch < stretches());
+  const std::int32_t end = ends_[stretch + 1];
+  return count([&](std::int32_t day) { return day > end ? 0 : weight_at(end - day, half_life); });
 }
 
-Counts WeightedHistory::latest() const {
-  assert(has_past());
-  return count([&](std::int32_t day) { return day > *last_past_day_ ? 1 : 0; });
+Counts WeightedHistory::latest(std::size_t stretch) const {
+  assert(stretch < stretches());
+  return count(
+      [&](std::int32_t day) { return day > ends_[stretch + 1] && day <= ends_[stretch] ? 1 : 0; });
 }
 
 std::vector<HalfLife> WeightedHistory::half_lives() const {

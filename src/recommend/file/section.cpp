@@ -2,117 +2,98 @@
 #include "recommend/file/section.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <boost/crc.hpp>
 
-#include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/packing.hpp"
+#include "catalogue/catalogue_data.hpp"
 #include "recommend/file/fields.hpp"
+#include "recommend/recommender_data.hpp"
 
 namespace conet {
 namespace recommend {
 namespace {
 
-constexpr std::uint64_t section_version = 2;
-/// Each slows every answer, so a file may not have many more than the learner ever keeps.
-constexpr std::size_t most_further_nets = 64;
+constexpr std::uint64_t section_version = 3;
 
-using Numbers = std::vector<std::uint32_t>;
-
-/// Reads a packed list number by number, and refuses any that is missing or out of range.
-class Unpacker {
- public:
-  Unpacker(const Json& object, std::string_view key)
-      : key_(key), numbers_(read_packed(object, key)) {}
-
-  std::uint32_t next(std::uint64_t bound = UINT64_MAX) {
-    require(position_ < numbers_.size() && numbers_[position_] < bound);
-    return numbers_[position_++];
-  }
-  /// Each of so many things takes a number at least.
-  std::size_t length() { return next(numbers_.size() - position_); }
-  /// Rising values are stored as the gaps between them.
-  ValueId value_from(std::size_t& least, std::size_t domain) {
-    require(least < domain);
-    least += next(domain - least) + 1;
-    return static_cast<ValueId>(least - 1);
-  }
-  void finish() const { require(position_ == numbers_.size()); }
-  void require(bool is_sound) const {
-    if (!is_sound) fail("\"{}\" is damaged", key_);
-  }
-
- private:
-  std::string_view key_;
-  Numbers numbers_;
-  std::size_t position_ = 0;
-};
-
-std::string pack_trees(std::span<const RuleTree> trees) {
-  Numbers numbers;
-  const auto add_value = [&](std::uint32_t& least, ValueId value) {
-    numbers.push_back(value - least);
-    least = value + 1;
-  };
-  for (const RuleTree& tree : trees) {
-    auto leaf = tree.leaves.begin();
-    for (std::size_t at = 0; at < tree.nodes.size(); ++at) {
-      std::uint32_t least = 0;
-      if (leaf->node == at) {
-        numbers.push_back(0);
-        numbers.push_back(leaf->counts.size());
-        for (const auto [value, count] : (leaf++)->counts) {
-          add_value(least, value);
-          numbers.push_back(std::min<std::uint64_t>(count, UINT32_MAX));
-        }
-        continue;
-      }
-      const RuleTree::Node& side = tree.nodes[at + 1];
-      numbers.push_back(2 * side.tests.front().attribute + (side.is_negated ? 2 : 1));
-      numbers.push_back(side.tests.front().values.size());
-      for (const ValueId value : side.tests.front().values) add_value(least, value);
+/// Changes with any name or value.
+std::string fingerprint(const Schema& schema) {
+  boost::crc_32_type crc;
+  for (const Attribute& attribute : schema.attributes()) {
+    crc.process_bytes(attribute.name.c_str(), attribute.name.size() + 1);
+    for (const std::string& value : attribute.values) {
+      crc.process_bytes(value.c_str(), value.size() + 1);
     }
+    crc.process_byte(0);
   }
+  return fmt::format("{:08x}", crc.checksum());
+}
+
+/// Changes with the values that can be built, and with most changes of the rules.
+std::string fingerprint(const Catalogue& catalogue) {
+  const std::size_t links =
+      catalogue.is_empty() ? 0 : CatalogueData::of(catalogue).relaxed_circuit().links();
+  return fmt::format("{}-{}", fingerprint(*catalogue.visible_schema()), links);
+}
+
+std::string pack_floats(std::span<const float> floats) {
+  Numbers numbers;
+  for (const float number : floats) numbers.push_back(std::bit_cast<std::uint32_t>(number));
   return pack_numbers(numbers);
 }
 
-/// Reads what lies below the tree's last node.
-void unpack_subtree(Unpacker& numbers, AttributeId owner, const Schema& schema, std::size_t depth,
-                    RuleTree& tree) {
-  const auto at = static_cast<std::uint32_t>(tree.nodes.size() - 1);
-  const std::uint32_t kind = numbers.next(2 * schema.size() + 1);
-  std::size_t least = 0;
-  if (kind == 0) {
-    tree.leaves.push_back({at, std::vector<ValueCount>(numbers.length())});
-    for (auto& [value, count] : tree.leaves.back().counts) {
-      value = numbers.value_from(least, schema.domain_size(owner));
-      count = numbers.next();
-      numbers.require(count > 0);
-    }
-    return;
+/// None, or `size` of them. No sum of such logarithms can be mistaken for that of zero.
+std::vector<float> read_logs(const Json& object, std::string_view key, std::size_t size,
+                             float most) {
+  std::vector<float> logs;
+  for (const std::uint32_t number : read_packed(object, key)) {
+    logs.push_back(std::bit_cast<float>(number));
+    if (!(std::abs(logs.back()) <= most)) fail("\"{}\" is damaged", key);
   }
-  Condition test{static_cast<AttributeId>((kind - 1) / 2), std::vector<ValueId>(numbers.length())};
-  numbers.require(test.attribute != owner && depth < RuleTree::most_depth);
-  for (ValueId& value : test.values) {
-    value = numbers.value_from(least, schema.domain_size(test.attribute));
-  }
-  for (const bool is_negated : {kind % 2 == 0, kind % 2 != 0}) {
-    tree.nodes.push_back({at, {test}, is_negated});
-    unpack_subtree(numbers, owner, schema, depth + 1, tree);
-  }
+  if (!logs.empty() && size > 0 && logs.size() != size) fail("\"{}\" is damaged", key);
+  return logs;
 }
 
-double read_weight(const Json& part) {
-  return read_number(as_object(part, "a part"), "weight", 1e-9, 1);
+Json balance_json(const Balance& balance) {
+  Numbers kept;
+  for (const std::vector<bool>& own : balance.kept) kept.insert(kept.end(), own.begin(), own.end());
+  return {{"tests", pack_numbers(kept)},
+          {"values", pack_floats(balance.values)},
+          {"kinds", pack_floats(balance.kinds)},
+          {"best_sellers", pack_floats(balance.best_sellers)}};
 }
 
-Learnt::Net read_further_net(const Json& json, const Schema& schema) {
-  Learnt::Net net{read_weight(json), std::vector<RuleTree>(schema.size())};
-  Unpacker numbers(json, "trees");
-  for (const AttributeId attribute : schema.ids()) {
-    unpack_subtree(numbers, attribute, schema, 0, net.trees[attribute]);
-  }
+Balance read_balance(const Json& json, const Learnt& learnt, const Schema& schema) {
+  constexpr float most_for_a_value = 1e4;
+  constexpr float most_for_a_product = 1e9;
+  Balance balance{keep_tests(learnt.net, false)};
+  Unpacker numbers(as_object(json, "a balance"), "tests");
+  for (std::vector<bool>& own : balance.kept)
+    std::generate(own.begin(), own.end(), [&] { return numbers.next(2) == 1; });
   numbers.finish();
-  return net;
+  balance.values =
+      read_logs(json, "values", ValueTable<char>(schema).all().size(), most_for_a_value);
+  balance.kinds =
+      read_logs(json, "kinds", std::max<std::size_t>(learnt.kinds.count, 1), most_for_a_product);
+  balance.best_sellers = read_logs(json, "best_sellers", 0, most_for_a_product);
+  return balance;
+}
+
+Kinds read_kinds(const Json& json, const Cells& cells) {
+  constexpr std::uint32_t largest_root = std::uint32_t{1} << 27;
+  const auto smoothing = [&](std::string_view key) {
+    return static_cast<float>(read_number(json, key, 1e-2, 1e4));
+  };
+  Kinds kinds{as_count(member(as_object(json, "\"kinds\""), "count"), "\"count\""),
+              read_packed(json, "roots"),
+              {smoothing("factor_smoothing"), smoothing("rule_smoothing")}};
+  if (kinds.count == 0 || kinds.count > most_packed ||
+      kinds.roots.size() != kinds.count * cells.size() ||
+      std::ranges::max(kinds.roots) > largest_root) {
+    fail("\"roots\" must have a number for each value of each rule in each kind");
+  }
+  return kinds;
 }
 
 Json shown_net_json(const Learnt& learnt) {
@@ -121,13 +102,11 @@ Json shown_net_json(const Learnt& learnt) {
     numbers.push_back(own.size());
     numbers.insert(numbers.end(), own.begin(), own.end());
   }
-  return {{"weight", learnt.shown_weight},
-          {"checksum", learnt.net_checksum},
-          {"rules", pack_numbers(numbers)}};
+  return {{"checksum", learnt.net_checksum}, {"rules", pack_numbers(numbers)}};
 }
 
 void read_shown_net(const Json& json, const Schema& schema, Learnt& learnt) {
-  learnt.shown_weight = read_weight(json);
+  as_object(json, "\"shown_net\"");
   learnt.net_checksum = static_cast<std::uint32_t>(read_number(json, "checksum", 0, UINT32_MAX));
   Unpacker numbers(json, "rules");
   learnt.rule_checksums.resize(schema.size());
@@ -138,32 +117,11 @@ void read_shown_net(const Json& json, const Schema& schema, Learnt& learnt) {
   numbers.finish();
 }
 
-Json best_sellers_json(const Learnt& learnt) {
+Json best_sellers_json(const SoldProducts& products) {
   Numbers values;
-  for (const auto& column : learnt.best_sellers.columns)
+  for (const auto& column : products.columns)
     values.insert(values.end(), column.begin(), column.end());
-  return {{"weight", learnt.best_sellers_weight},
-          {"unbeaten", learnt.unbeaten},
-          {"orders", pack_numbers(learnt.best_sellers.orders)},
-          {"values", pack_numbers(values)}};
-}
-
-void read_best_sellers(const Json& json, const Schema& schema, Learnt& learnt) {
-  learnt.best_sellers_weight = read_weight(json);
-  SoldProducts& products = learnt.best_sellers;
-  products.orders = read_packed(json, "orders");
-  if (products.size() > most_best_sellers(schema) || std::ranges::count(products.orders, 0) > 0) {
-    fail("\"orders\" is damaged");
-  }
-  learnt.unbeaten = static_cast<std::size_t>(
-      read_number(json, "unbeaten", 0, static_cast<double>(products.size())));
-  Unpacker numbers(json, "values");
-  for (const AttributeId attribute : schema.ids()) {
-    for (ValueId& value : products.columns.emplace_back(products.size())) {
-      value = static_cast<ValueId>(numbers.next(schema.domain_size(attribute)));
-    }
-  }
-  numbers.finish();
+  return {{"orders", pack_numbers(products.orders)}, {"values", pack_numbers(values)}};
 }
 
 Json period_json(const Period& period) {
@@ -192,29 +150,32 @@ Period read_period(const Json& json, const Schema& schema) {
   return period;
 }
 
-Learnt read_version_2(const Json& section, const Schema& schema) {
-  allow_only(section, {"version", "schema", "orders", "shown_net", "further_nets", "separable_nets",
-                       "best_sellers", "periods"});
-  Learnt learnt{.orders = read_number(section, "orders", 0, limits::orders)};
+/// What versions 2 and 3 have alike.
+void read_record(const Json& section, const Schema& schema, Learnt& learnt) {
+  learnt.orders = read_number(section, "orders", 0, limits::orders);
   read_shown_net(member(section, "shown_net"), schema, learnt);
-  if (const Json* nets = find_member(section, "further_nets")) {
-    if (as_array(*nets, "\"further_nets\"").size() > most_further_nets) {
-      fail("there can be at most {} further nets", most_further_nets);
-    }
-    for (const Json& net : *nets) learnt.further_nets.push_back(read_further_net(net, schema));
-  }
-  if (const Json* nets = find_member(section, "separable_nets")) {
-    learnt.classes_weight = read_weight(*nets);
-    learnt.classes =
-        read_class_counts(*nets, as_count(member(*nets, "count"), "\"count\""), schema);
-  }
-  if (const Json* products = find_member(section, "best_sellers"))
-    read_best_sellers(*products, schema, learnt);
   if (const Json* periods = find_member(section, "periods")) {
     for (const Json& period : as_array(*periods, "\"periods\""))
       learnt.periods.push_back(read_period(period, schema));
   }
-  return learnt;
+}
+
+void read_version_3(const Json& section, const Schema& schema, Learnt& learnt) {
+  allow_only(section, {"version", "schema", "orders", "shown_net", "periods", "net_orders", "trees",
+                       "kinds", "best_sellers", "half_lives", "balance", "catalogue_balance"});
+  learnt.net_orders = read_number(section, "net_orders", 0, limits::orders);
+  learnt.net = read_trees(section, schema);
+  const Cells cells(learnt.net, schema);
+  if (const Json* kinds = find_member(section, "kinds")) learnt.kinds = read_kinds(*kinds, cells);
+  if (const Json* products = find_member(section, "best_sellers"))
+    learnt.best_sellers = read_best_sellers(*products, schema);
+  if (section.contains("half_lives")) {
+    for (const float days : read_logs(section, "half_lives", schema.size() + 1, HUGE_VALF)) {
+      if (days <= 0) fail("\"half_lives\" is damaged");
+      learnt.half_lives.push_back(days);
+    }
+  }
+  learnt.balance = read_balance(member(section, "balance"), learnt, schema);
 }
 
 }  // namespace
@@ -222,36 +183,58 @@ Learnt read_version_2(const Json& section, const Schema& schema) {
 
 Json recommender_json(const Recommender& recommender) {
   using namespace recommend;
-  const Learnt& learnt = Distribution::of(recommender).learnt;
+  const RecommenderData& data = RecommenderData::of(recommender);
+  const Learnt& learnt = data.learnt();
   Json section{{"version", section_version},
                {"schema", fingerprint(recommender.schema())},
                {"orders", learnt.orders},
-               {"shown_net", shown_net_json(learnt)}};
-  for (const auto& [weight, trees] : learnt.further_nets) {
-    section["further_nets"].push_back({{"weight", weight}, {"trees", pack_trees(trees)}});
+               {"shown_net", shown_net_json(learnt)},
+               {"net_orders", learnt.net_orders},
+               {"trees", pack_trees(learnt.net)},
+               {"balance", balance_json(learnt.balance)}};
+  if (const Kinds& kinds = learnt.kinds; kinds.count > 0) {
+    section["kinds"] = {{"count", kinds.count},
+                        {"factor_smoothing", kinds.smoothing.factors},
+                        {"rule_smoothing", kinds.smoothing.rules},
+                        {"roots", pack_numbers(kinds.roots)}};
   }
-  if (learnt.classes.classes > 0) {
-    section["separable_nets"] = {{"weight", learnt.classes_weight},
-                                 {"count", learnt.classes.classes},
-                                 {"smoothing", learnt.classes.smoothing},
-                                 {"roots", pack_numbers(learnt.classes.roots)}};
-  }
-  if (learnt.best_sellers.size() > 0) section["best_sellers"] = best_sellers_json(learnt);
+  if (learnt.best_sellers.size() > 0)
+    section["best_sellers"] = best_sellers_json(learnt.best_sellers);
+  if (!learnt.half_lives.empty())
+    section["half_lives"] =
+        pack_floats(std::vector<float>(learnt.half_lives.begin(), learnt.half_lives.end()));
   for (const Period& period : learnt.periods) section["periods"].push_back(period_json(period));
+  if (data.catalogue() != nullptr && learnt.net_orders > 0) {
+    section["catalogue_balance"] = balance_json(data.balance());
+    section["catalogue_balance"]["catalogue"] = fingerprint(*data.catalogue());
+  }
   return section;
 }
 
-Recommender read_recommender(const Json& section, const CoNet& net) {
+Recommender read_recommender(const Json& section, const CoNet& net, const Catalogue* catalogue) {
   using namespace recommend;
+  const Schema& schema = net.schema();
   const std::uint64_t version =
       as_count(member(as_object(section, "it"), "version"), "\"version\"");
   if (version == 0 || version > section_version)
     fail("its version is unknown to this release of conet");
-  if (as_string(member(section, "schema"), "\"schema\"") != fingerprint(net.schema())) {
+  if (as_string(member(section, "schema"), "\"schema\"") != fingerprint(schema)) {
     fail("it was learnt for other attributes or values; learn the model again, or remove it");
   }
-  return Distribution::share({net, version == 1 ? migrate_version_1(section, net)
-                                                : read_version_2(section, net.schema())});
+  Learnt learnt;
+  if (version == 1) migrate_version_1(section, net, learnt);
+  if (version > 1) read_record(section, schema, learnt);
+  if (version == 2) migrate_version_2(section, net, learnt);
+  if (version == 3) read_version_3(section, schema, learnt);
+  // It is fitted again if someone has put another catalogue into the file.
+  std::optional<Balance> stored;
+  const Json* balance = find_member(section, "catalogue_balance");
+  if (version == 3 && catalogue != nullptr && balance != nullptr &&
+      member(as_object(*balance, "a balance"), "catalogue") == fingerprint(*catalogue)) {
+    stored = read_balance(*balance, learnt, schema);
+  }
+  return RecommenderData::under(RecommenderData::make(net, std::move(learnt)), catalogue, nullptr,
+                                std::move(stored));
 }
 
 }  // namespace conet

@@ -8,6 +8,7 @@ namespace conet {
 
 Json recommender_json(const Recommender& recommender);
 /// Reads every version. `net` is the file's, as it stands after any edits.
-Recommender read_recommender(const Json& section, const CoNet& net);
+Recommender read_recommender(const Json& section, const CoNet& net,
+                             const Catalogue* catalogue = nullptr);
 
 }  // namespace conet

@@ -1,0 +1,260 @@
+// On the way up, an edge adds logarithms, and a sum takes each edge's weight over its heaviest. On
+// the way down, those ratios share out the flow, so no weight is ever very small or very large.
+#include <algorithm>
+#include <utility>
+
+#include "circuit/lane_pass.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "circuit/lane_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "circuit/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace conet::HWY_NAMESPACE {
+
+/// Calls `body` with each number below `Width`, without a loop, so that its vectors stay in
+/// registers.
+template <std::size_t Width, typename Body>
+HWY_INLINE void unrolled(const Body& body) {
+  [&]<std::size_t... Index>(std::index_sequence<Index...>)
+      HWY_ATTR { (body(Index), ...); }(std::make_index_sequence<Width>());
+}
+
+template <std::size_t Width>
+struct Up {
+  /// Stores the logarithms of the edge's weights, and raises `peaks` to them.
+  HWY_INLINE void weigh(std::uint32_t edge, Vector* peaks) const {
+    std::array<Vector, Width> weights;
+    unrolled<Width>([&](std::size_t w) HWY_ATTR { weights[w] = splat(biases[edge]); });
+    for (std::uint32_t at = edges[edge].row; at < edges[edge + 1].row; ++at) {
+      unrolled<Width>([&](std::size_t w) HWY_ATTR {
+        weights[w] = hn::Add(weights[w], slice.load(tables[w][rows[at]]));
+      });
+    }
+    for (std::uint32_t at = edges[edge].part; at < edges[edge + 1].part; ++at) {
+      unrolled<Width>([&](std::size_t w) HWY_ATTR {
+        weights[w] = hn::Add(weights[w], slice.load(sum_weights[parts[at] * Width + w]));
+      });
+    }
+    unrolled<Width>([&](std::size_t w) HWY_ATTR {
+      slice.store(weights[w], edge_weights[edge * Width + w]);
+      peaks[w] = hn::Max(peaks[w], weights[w]);
+    });
+  }
+
+  HWY_INLINE void add_up(std::size_t sum, std::uint32_t first, std::uint32_t end, bool sums) const {
+    std::array<Vector, Width> peaks;
+    unrolled<Width>([&](std::size_t w) HWY_ATTR { peaks[w] = splat(log_zero); });
+    for (std::uint32_t edge = first; edge < end; ++edge) weigh(edge, peaks.data());
+    std::array<Vector, Width> totals = peaks;
+    if (sums && end - first > 1) {
+      // A sum whose edges are all ruled out must still have a positive total.
+      unrolled<Width>([&](std::size_t w) HWY_ATTR { totals[w] = splat(0x1p-40F); });
+      for (std::uint32_t edge = first; edge < end; ++edge) {
+        unrolled<Width>([&](std::size_t w) HWY_ATTR {
+          Lanes& weight = edge_weights[edge * Width + w];
+          const Vector ratio = power_of_two(hn::Sub(slice.load(weight), peaks[w]));
+          slice.store(ratio, weight);
+          totals[w] = hn::Add(totals[w], ratio);
+        });
+      }
+      unrolled<Width>([&](std::size_t w)
+                          HWY_ATTR { peaks[w] = hn::Add(peaks[w], logarithm(totals[w])); });
+    }
+    unrolled<Width>([&](std::size_t w) HWY_ATTR {
+      slice.store(totals[w], edge_totals[sum * Width + w]);
+      slice.store(peaks[w], sum_weights[sum * Width + w]);
+    });
+  }
+
+  Slice slice;
+  std::array<const Lanes*, LanePass::most_vectors> tables;
+  const Tape::Edge* edges;
+  const std::uint32_t* rows;
+  const std::uint32_t* parts;
+  const float* biases;
+  Lanes* edge_weights;
+  Lanes* edge_totals;
+  Lanes* sum_weights;
+};
+
+template <std::size_t Width>
+void up_by(const Tape& tape, const std::array<const Lanes*, LanePass::most_vectors>& tables,
+           bool sums, LanePass& pass) {
+  const std::uint32_t* const first_edges = tape.first_edges.data();
+  const std::size_t root = tape.sums() - 1;
+  for (Slice slice; slice.is_left(); slice.next()) {
+    const Up<Width> up{slice,
+                       tables,
+                       tape.edges.data(),
+                       tape.rows.data(),
+                       tape.parts.data(),
+                       tape.biases.data(),
+                       pass.edge_weights.data(),
+                       pass.edge_totals.data(),
+                       pass.sum_weights.data()};
+    for (std::size_t sum = 0; sum < root; ++sum)
+      up.add_up(sum, first_edges[sum], first_edges[sum + 1], sums);
+  }
+}
+
+template <std::size_t Width>
+void down_by(const Tape& tape, float kept, LanePass& pass) {
+  const Tape::Edge* const edges = tape.edges.data();
+  const std::uint32_t* const first_edges = tape.first_edges.data();
+  const std::uint32_t* const parts = tape.parts.data();
+  const Lanes* const edge_weights = pass.edge_weights.data();
+  const Lanes* const edge_totals = pass.edge_totals.data();
+  Lanes* const flows = pass.flows.data();
+  Lanes* const inflows = pass.inflows.data();
+  for (Slice slice; slice.is_left(); slice.next()) {
+    for (std::size_t sum = tape.sums(); sum-- > 0;) {
+      const bool branches = first_edges[sum + 1] - first_edges[sum] > 1;
+      std::array<Vector, Width> units;
+      unrolled<Width>([&](std::size_t w) HWY_ATTR {
+        const Vector inflow = slice.load(inflows[sum * Width + w]);
+        slice.store(splat(0), inflows[sum * Width + w]);
+        units[w] = hn::IfThenElseZero(hn::Gt(inflow, splat(0x1p-40F)), inflow);
+        if (branches) units[w] = hn::Div(units[w], slice.load(edge_totals[sum * Width + w]));
+      });
+      for (std::uint32_t edge = first_edges[sum]; edge < first_edges[sum + 1]; ++edge) {
+        std::array<Vector, Width> own = units;
+        Vector total = hn::Mul(slice.load(flows[edge]), splat(kept));
+        unrolled<Width>([&](std::size_t w) HWY_ATTR {
+          if (branches) own[w] = hn::Mul(own[w], slice.load(edge_weights[edge * Width + w]));
+          total = hn::Add(total, own[w]);
+        });
+        slice.store(total, flows[edge]);
+        for (std::uint32_t at = edges[edge].part; at < edges[edge + 1].part; ++at) {
+          Lanes* const part = inflows + parts[at] * Width;
+          unrolled<Width>([&](std::size_t w) HWY_ATTR { slice.add(own[w], part[w]); });
+        }
+      }
+    }
+  }
+}
+
+void pass_up(const Tape& tape, const std::array<const Lanes*, LanePass::most_vectors>& tables,
+             bool sums, LanePass& pass) {
+  (pass.width == 1 ? up_by<1> : up_by<LanePass::most_vectors>)(tape, tables, sums, pass);
+}
+
+void pass_down(const Tape& tape, float kept, LanePass& pass) {
+  (pass.width == 1 ? down_by<1> : down_by<LanePass::most_vectors>)(tape, kept, pass);
+}
+
+void add_rows_on_target(const Lanes* table, std::size_t stride, std::span<const std::uint32_t> rows,
+                        std::span<Lanes> sums) {
+  for (Lanes& sum : sums) {
+    for (Slice slice; slice.is_left(); slice.next()) {
+      slice.store(
+          add_entries(slice, slice.load(sum), table, rows.data(), rows.data() + rows.size()), sum);
+    }
+    table += stride;
+  }
+}
+
+double log_sum_on_target(std::span<const Lanes> logs) {
+  Vector peak = splat(log_zero);
+  for (const Lanes& lanes : logs) {
+    for (Slice slice; slice.is_left(); slice.next()) peak = hn::Max(peak, slice.load(lanes));
+  }
+  peak = hn::MaxOfLanes(Floats(), peak);
+  Lanes totals{};
+  for (const Lanes& lanes : logs) {
+    for (Slice slice; slice.is_left(); slice.next())
+      slice.add(power_of_two(hn::Sub(slice.load(lanes), peak)), totals);
+  }
+  return double{hn::GetLane(peak)} + hn::GetLane(logarithm(splat(totals.sum() + 0x1p-40F)));
+}
+
+}  // namespace conet::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace conet {
+
+HWY_EXPORT(pass_up);
+HWY_EXPORT(pass_down);
+HWY_EXPORT(add_rows_on_target);
+HWY_EXPORT(log_sum_on_target);
+
+void add_rows(const Lanes* table, std::size_t stride, std::span<const std::uint32_t> rows,
+              std::span<Lanes> sums) {
+  HWY_DYNAMIC_DISPATCH(add_rows_on_target)(table, stride, rows, sums);
+}
+
+double log_sum(std::span<const Lanes> logs) {
+  return HWY_DYNAMIC_DISPATCH(log_sum_on_target)(logs);
+}
+
+namespace {
+
+void make_room(std::vector<Lanes>& vectors, std::size_t size) {
+  if (vectors.size() < size) vectors.resize(size);
+}
+
+/// Single precision adds up only a few rows at a time.
+void add_precisely(const Lanes* table, std::span<const std::uint32_t> rows, double* logs) {
+  constexpr std::size_t at_a_time = 128;
+  for (std::size_t first = 0; first < rows.size(); first += at_a_time) {
+    Lanes sum{};
+    add_rows(table, 0, rows.subspan(first, std::min(at_a_time, rows.size() - first)), {&sum, 1});
+    for (std::size_t lane = 0; lane < lane_count; ++lane) logs[lane] += sum[lane];
+  }
+}
+
+}  // namespace
+
+LanePass::Logs LanePass::up(const Tape& tape, std::span<const Lanes* const> tables, Goal goal) {
+  width = tables.size() == 1 ? 1 : most_vectors;
+  make_room(edge_weights, width * tape.size());
+  make_room(edge_totals, width * tape.sums());
+  make_room(sum_weights, width * tape.sums());
+  std::array<const Lanes*, most_vectors> padded;
+  std::fill(std::ranges::copy(tables, padded.begin()).out, padded.end(), tables[0]);
+  HWY_DYNAMIC_DISPATCH(pass_up)(tape, padded, goal == Goal::sums, *this);
+  const auto root = static_cast<std::uint32_t>(tape.size() - 1);
+  root_parts.clear();
+  for (const std::uint32_t part : tape.parts_of(root)) root_parts.push_back(part * width);
+  Logs logs;
+  std::fill(std::fill_n(logs.begin(), tables.size() * lane_count, tape.biases[root]), logs.end(),
+            log_zero);
+  for (std::size_t vector = 0; vector < tables.size(); ++vector) {
+    add_precisely(tables[vector], std::span(tape.rows).subspan(tape.edges[root].row),
+                  &logs[vector * lane_count]);
+    add_precisely(&sum_weights[vector], root_parts, &logs[vector * lane_count]);
+  }
+  return logs;
+}
+
+void LanePass::down(const Tape& tape, const Shares& shares, float kept) {
+  make_room(flows, tape.size());
+  make_room(inflows, width * tape.sums());
+  std::copy_n(shares.begin(), width, &inflows[width * (tape.sums() - 1)]);
+  HWY_DYNAMIC_DISPATCH(pass_down)(tape, kept, *this);
+}
+
+LanePass::Shares shares_of(const LanePass::Logs& logs, double reference) {
+  constexpr double negligible_bits = 30;
+  LanePass::Shares shares{};
+  for (std::size_t lane = 0; lane < logs.size(); ++lane) {
+    if (const double log = logs[lane] - reference; log > -negligible_bits)
+      shares[lane / lane_count][lane % lane_count] = std::exp2(static_cast<float>(log));
+  }
+  return shares;
+}
+
+double log_sum(const LanePass::Logs& logs) {
+  const double peak = std::ranges::max(logs);
+  LanePass::Shares gaps;
+  for (std::size_t lane = 0; lane < logs.size(); ++lane)
+    gaps[lane / lane_count][lane % lane_count] = static_cast<float>(logs[lane] - peak);
+  return peak + log_sum(gaps);
+}
+
+}  // namespace conet
+#endif

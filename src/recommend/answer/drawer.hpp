@@ -1,0 +1,46 @@
+// Draws products of a posed case: first a kind, by its weight, and then an edge of each sum on the
+// way down, by the weights of the pass up.
+//
+// Under limits, a draw takes only edges that it can still afford, so hardly any is wasted. That and
+// the tilt make it likelier than it should be, and its weight says by how much.
+#pragma once
+
+#include <functional>
+
+#include "recommend/answer/posed_case.hpp"
+
+namespace conet::recommend {
+
+/// Working memory: one per thread.
+class Drawer {
+ public:
+  /// A weight is above 0 and at most 1.
+  using Take = std::function<void(RowView product, double weight)>;
+
+  explicit Drawer(PosedCase& posed) : posed_(posed) {}
+
+  /// After the case is posed for sums. Times a draw's mean weight, this is the weight of the case's
+  /// products, less their own as best sellers. It is a logarithm.
+  double start(std::uint64_t seed);
+  /// Tries so many draws, and passes on those that belong to the case, kind by kind.
+  void draw(const Case& given, std::size_t count, const Take& take);
+
+ private:
+  /// SplitMix64. A draw takes a number for each decision, and a Mersenne twister would double its
+  /// cost.
+  double random_unit();
+  double draw_product(std::size_t lane);
+  std::uint32_t pick_edge(std::uint32_t sum, std::size_t lane, double& weight);
+
+  PosedCase& posed_;
+  LanePass pass_;
+  /// By lane of the batches that matter, in their order: the weight of it and those before it.
+  std::vector<double> passed_;
+  std::uint64_t state_ = 0;
+  Row product_;
+  std::vector<std::int64_t> left_;
+  std::vector<std::uint32_t> waiting_;
+  std::vector<float> reach_;
+};
+
+}  // namespace conet::recommend

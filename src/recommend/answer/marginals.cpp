@@ -1,0 +1,174 @@
+// A drawn share is a ratio of weighted sums. By the delta method, its variance is
+// Σ w² (I − p)² / total², where I says whether a draw has the value.
+#include "recommend/answer/marginals.hpp"
+
+#include "circuit/thresholds.hpp"
+
+namespace conet::recommend {
+namespace {
+
+/// What a value gets at least if some product has it, so that it is told from those ruled out.
+constexpr double least_weight = 1e-30;
+
+}  // namespace
+
+Marginals::Marginals(PosedCase& posed)
+    : shares(posed.model.schema), posed_(posed), drawer_(posed) {}
+
+double Marginals::to_unit(double log) {
+  if (total_ == 0) reference_ = log;
+  constexpr double most_bits = 20;
+  if (log > reference_ + most_bits) {
+    const double factor = std::exp2(reference_ - log);
+    for (double& share : shares.all())
+      share = share > 0 ? std::max(share * factor, least_weight) : 0;
+    for (auto& moments : done_.by_value.all()) moments[1] *= factor * factor;
+    done_.total[1] *= factor * factor;
+    total_ *= factor;
+    reference_ = log;
+  }
+  return std::exp2(log - reference_);
+}
+
+void Marginals::add_best_sellers(const Case& given) {
+  double unit = 0;
+  posed_.model.best_sellers.for_each(given, posed_.settled, [&](const BestSellers::Entry& entry) {
+    if (unit == 0) unit = to_unit(0);
+    const double weight = unit * entry.own_weight;
+    total_ += weight;
+    for (const AttributeId attribute : posed_.model.schema.ids())
+      shares[attribute][entry.product[attribute]] += weight;
+    return true;
+  });
+}
+
+void Marginals::add_sums() {
+  const Tape& tape = posed_.tape;
+  const double negligible = std::log2(thresholds().negligible_share);
+  const double known = total_ > 0 ? reference_ + std::log2(total_) : log_zero;
+  // A batch that weighs little needs no pass down, as long as all such are negligible together.
+  const double least_batch = negligible - std::log2(posed_.batches.size());
+  double total = log_zero;
+  for (const PosedCase::Batch& batch : posed_.batches) {
+    const LanePass::Logs logs = posed_.run(pass_, batch, LanePass::Goal::sums);
+    const double own = log_sum(logs);
+    if (own >= total + least_batch) {
+      const double joined = add_logs(total, own);
+      const bool is_first = &batch == posed_.batches.data();
+      pass_.down(tape, shares_of(logs, joined),
+                 is_first ? 0 : static_cast<float>(std::exp2(total - joined)));
+      total = joined;
+    }
+    if (batch.rest < add_logs(total, known) + negligible) break;
+  }
+  if (is_log_zero(total)) return;
+  const double weight = to_unit(total);
+  total_ += weight;
+  for (const std::uint32_t edge : tape.all_edges()) {
+    if (tape.values_of(edge).empty() || is_log_zero(tape.biases[edge])) continue;
+    const double flow = std::max(weight * pass_.flows[edge].sum(), least_weight);
+    for (const auto [attribute, value] : tape.values_of(edge)) shares[attribute][value] += flow;
+  }
+}
+
+double Marginals::margin_with(double unit) const {
+  const double total = total_ + unit * drawn_.total[0];
+  const double squares = done_.total[1] + unit * unit * drawn_.total[1];
+  // A value that no draw has had may still be as likely as one heavy draw.
+  const double heavy = drawn_.total[0] > 0 ? unit * drawn_.total[1] / drawn_.total[0] : 0;
+  double variance = 4 * heavy * heavy;
+  for (std::size_t index = 0; index < shares.all().size(); ++index) {
+    const auto [sum, square] = drawn_.by_value.all()[index];
+    const double share = (shares.all()[index] + unit * sum) / total;
+    const double own = done_.by_value.all()[index][1] + unit * unit * square;
+    variance = std::max(variance, own * (1 - 2 * share) + share * share * squares);
+  }
+  return 2 * std::sqrt(variance) / total;
+}
+
+bool Marginals::add_draws(const Case& given) {
+  // Enough to tell how many more are needed.
+  constexpr std::size_t first_draws = 600;
+  // A draw costs about a step for each attribute, and large products get fewer.
+  constexpr std::size_t usual_attributes = 100;
+  const Thresholds& limits = thresholds();
+  const Schema& schema = posed_.model.schema;
+  const std::size_t most_draws =
+      std::max(std::min(first_draws, limits.most_draws),
+               limits.most_draws * usual_attributes / std::max(usual_attributes, schema.size()));
+  if (done_.by_value.attributes() == 0)
+    done_.by_value = drawn_.by_value = decltype(Moments::by_value)(schema);
+  drawn_.by_value.fill({});
+  drawn_.total = {};
+  const double log_scale = drawer_.start(0);
+  if (is_log_zero(log_scale)) return true;
+  const Drawer::Take take = [&](RowView product, double weight) {
+    const auto add = [&](std::array<double, 2>& moments) {
+      moments[0] += weight;
+      moments[1] += weight * weight;
+    };
+    add(drawn_.total);
+    for (const AttributeId attribute : schema.ids())
+      add(drawn_.by_value[attribute][product[attribute]]);
+  };
+  double unit = 0;
+  double margin = 1;
+  for (std::size_t draws = 0, wanted = std::min(first_draws, most_draws); draws < wanted;) {
+    drawer_.draw(given, wanted - draws, take);
+    draws = wanted;
+    if (drawn_.total[0] > 0) {
+      unit = to_unit(log_scale + std::log2(drawn_.total[0] / draws)) / drawn_.total[0];
+      margin = margin_with(unit);
+      if (margin <= limits.wanted_margin) break;
+    } else if (total_ > 0 &&
+               log_scale < reference_ + std::log2(total_ * limits.negligible_share * draws)) {
+      return true;
+    }
+    const double shortfall = std::min(1.15 * std::pow(margin / limits.wanted_margin, 2), 20.0);
+    wanted = std::min(most_draws, static_cast<std::size_t>(shortfall * draws));
+  }
+  if (drawn_.total[0] == 0) return false;
+  exactness = {false, margin};
+  total_ += unit * drawn_.total[0];
+  done_.total[1] += unit * unit * drawn_.total[1];
+  for (std::size_t index = 0; index < shares.all().size(); ++index) {
+    shares.all()[index] += unit * drawn_.by_value.all()[index][0];
+    done_.by_value.all()[index][1] += unit * unit * drawn_.by_value.all()[index][1];
+  }
+  return true;
+}
+
+bool Marginals::compute(std::span<const Case> cases) {
+  shares.fill(0);
+  total_ = 0;
+  exactness = {};
+  if (done_.total[1] > 0) done_.by_value.fill({});
+  done_.total = {};
+  bool is_rough = posed_.model.is_relaxed;
+  bool has_draws = false;
+  // What is exact comes first, since the more it weighs, the fewer draws the rest needs.
+  for (const bool is_limited : {false, true}) {
+    for (const Case& given : cases) {
+      if (is_limited != (given.check || !given.limits.empty()) || !posed_.settle(given)) continue;
+      add_best_sellers(given);
+      if (!posed_.pose(given, LanePass::Goal::sums)) continue;
+      if (!is_rough && (given.check || !posed_.tilt.slacks().empty())) {
+        has_draws = true;
+        if (add_draws(given)) continue;
+        is_rough = true;
+      }
+      add_sums();
+    }
+  }
+  if (is_rough) {
+    exactness = {false};
+  } else if (has_draws && !exactness.margin) {
+    exactness = {false, thresholds().negligible_share};
+  }
+  log_weight = total_ > 0 ? reference_ + std::log2(total_) : log_zero;
+  if (total_ == 0) return false;
+  for (double& share : shares.all()) share /= total_;
+  return true;
+}
+
+}  // namespace conet::recommend

@@ -1,0 +1,55 @@
+// One case of a question, ready for the passes: its tape, its limits, and the vectors of kinds in
+// the order in which they may matter.
+#pragma once
+
+#include "circuit/tilt.hpp"
+#include "recommend/distribution.hpp"
+
+namespace conet::recommend {
+
+/// Working memory: one per thread.
+class PosedCase {
+ public:
+  /// The vectors of one pass.
+  struct Batch {
+    std::span<const std::size_t> vectors;
+    /// The logarithms of the most that any one of its vectors can weigh, and that all later ones
+    /// can.
+    double bound;
+    double rest;
+  };
+
+  /// The distribution must outlive it.
+  explicit PosedCase(const Distribution& distribution)
+      : model(distribution), writer_(model.circuit, model.weights) {}
+
+  /// The attributes that the case allows one value, or false if it allows one none.
+  bool settle(const Case& given);
+  /// After settle(). False if the circuit has no product of the case.
+  bool pose(const Case& given, LanePass::Goal goal);
+  /// Adds the kinds' own weights.
+  LanePass::Logs run(LanePass& pass, const Batch& batch, LanePass::Goal goal) const;
+  /// The logarithm of a whole product's weight. After pose(), kinds
+  /// that cannot reach `least` may be left out.
+  double weigh(RowView product, double least = log_zero);
+
+  const Distribution& model;
+  Row settled;
+  Tape tape;
+  Tilt tilt;
+  std::vector<Batch> batches;
+
+ private:
+  void rank_vectors();
+
+  TapeWriter writer_;
+  std::vector<std::uint32_t> rows_;
+  std::vector<Lanes> logs_;
+  std::vector<std::size_t> order_;
+  std::vector<double> bounds_;
+};
+
+/// The one case of choices without a catalogue or wishes.
+void allow_choices(RowView choices, const Schema& schema, ValueSet& allowed);
+
+}  // namespace conet::recommend
