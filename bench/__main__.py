@@ -11,6 +11,9 @@ from bench.harness import ROOT, MissingDataError
 
 SUITES = (
     "learning",
+    "answers",
+    "exactness",
+    "planning",
     "recommending",
     "distribution",
     "kinds",

@@ -1,0 +1,1 @@
+conet_module(plan ABOVE stream compile)

@@ -1,0 +1,76 @@
+#include "plan/what_if.hpp"
+
+#include "net/co/rows.hpp"
+#include "recommend/recommender_data.hpp"
+
+namespace conet {
+
+Mover::Mover(Market& before, Market& after)
+    : before_(before),
+      after_(after),
+      parents_(parents_in(
+          recommend::RecommenderData::of(*before.session.model.recommender()).learnt().net)),
+      order_(recommend::parents_first(parents_)) {}
+
+Row Mover::translate(RowView product) const {
+  Row translated(product.begin(), product.end());
+  const Schema& sold = before_.session.model.recommender()->schema();
+  for (const AttributeId attribute : sold.ids()) {
+    if (product[attribute] < sold.domain_size(attribute)) continue;
+    const std::string& text = before_.session.model.schema().text(attribute, product[attribute]);
+    translated[attribute] =
+        after_.session.model.schema().find(attribute, text).value_or(open_value);
+  }
+  return translated;
+}
+
+bool Mover::must_move(RowView translated) const {
+  return has_open_value(translated) || !after_.is_buildable(translated);
+}
+
+Row Mover::draw(RowView choices, std::uint64_t seed) {
+  Row product(choices.begin(), choices.end());
+  if (!has_open_value(choices)) return product;
+  after_.advisor.set_choices(choices);
+  after_.advisor.draw(1, seed, [&](RowView drawn) { product.assign(drawn.begin(), drawn.end()); });
+  return product;
+}
+
+std::optional<Row> Mover::move(RowView product, std::uint64_t seed) {
+  const Schema& schema = after_.schema();
+  const Row old = translate(product);
+  Row contexts = schema.open_row();
+  Row wanted = contexts;
+  for (const auto [attribute, value] : choices_of(old))
+    (schema.is_context(attribute) ? contexts : wanted)[attribute] = value;
+  const std::vector<Row> nearest = after_.nearest(contexts, wanted, 1);
+  if (nearest.empty()) return std::nullopt;
+
+  Row kept = old;
+  Row earlier(product.begin(), product.end());
+  std::vector<AttributeId> causes;
+  std::vector<AttributeId> effects;
+  for (const AttributeId attribute : order_) {
+    const bool follows = !schema.is_context(attribute) &&
+                         std::ranges::any_of(parents_[attribute], [&](AttributeId parent) {
+                           return kept[parent] == open_value;
+                         });
+    if (!follows && nearest[0][attribute] == old[attribute]) continue;
+    (follows ? effects : causes).push_back(attribute);
+    kept[attribute] = open_value;
+    if (follows) earlier[attribute] = open_value;
+  }
+  const Row drawn = draw(kept, 2 * seed);
+  for (const AttributeId attribute : causes) kept[attribute] = drawn[attribute];
+  Feasibility* const offer = before_.session.feasibility();
+  for (const AttributeId attribute : effects) {
+    const bool was_free =
+        offer == nullptr || offer->valid_values_of(attribute, earlier).count(attribute) > 1;
+    earlier[attribute] = product[attribute];
+    kept[attribute] = was_free ? old[attribute] : open_value;
+    if (was_free && !after_.is_buildable(kept)) kept[attribute] = open_value;
+  }
+  return draw(kept, 2 * seed + 1);
+}
+
+}  // namespace conet
