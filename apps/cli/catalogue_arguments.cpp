@@ -9,7 +9,7 @@ namespace conet::cli {
 
 void CatalogueArguments::declare(Command& command) {
   command.option("--options", "CSV", &options_table,
-                 "A table of the options' labels, prices and sale dates");
+                 "A table of the options' labels, prices and sale dates; may be given again");
   command.option("--memory", "MIB", &memory_mebibytes,
                  fmt::format("Use a SAT solver if the catalogue's diagram needs more (default: {})",
                              memory_mebibytes));
@@ -22,7 +22,7 @@ void CatalogueArguments::declare(Command& command) {
 
 std::vector<std::string> CatalogueArguments::inputs() const {
   std::vector<std::string> all = paths;
-  if (!options_table.empty()) all.push_back(options_table);
+  all.insert(all.end(), options_table.begin(), options_table.end());
   return all;
 }
 
@@ -32,9 +32,9 @@ CatalogueFiles CatalogueArguments::read(const CsvOptions& csv) const {
     FileSource source(path);
     files.add(source, csv);
   }
-  if (!options_table.empty()) {
-    FileSource source(options_table);
-    files.set_options(source, csv);
+  for (const std::string& path : options_table) {
+    FileSource source(path);
+    files.add_options(source, csv);
   }
   return files;
 }

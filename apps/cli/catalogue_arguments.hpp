@@ -18,7 +18,7 @@ struct CatalogueArguments {
   [[nodiscard]] CatalogueOptions options() const;
 
   std::vector<std::string> paths;
-  std::string options_table;
+  std::vector<std::string> options_table;
   unsigned memory_mebibytes = CatalogueOptions().memory_bytes >> 20;
   double time_limit = CatalogueOptions().time_limit;
 };

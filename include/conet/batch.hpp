@@ -56,9 +56,6 @@ struct RowBlocks {
   std::function<void(std::size_t first, std::size_t count, Table& block)> read;
   /// Takes them back done. `failed` has positions in the block.
   std::function<void(std::size_t first, Table& block, std::span<const std::size_t> failed)> write;
-  /// If set, it is told the totals of each row that did not fail, and what they leave out.
-  std::function<void(std::size_t row, std::span<const Total>, std::span<const std::string>)>
-      on_totals;
   /// If set, it is told the product of each row that did not fail, with its totals and its quote,
   /// and what they leave out.
   std::function<void(std::size_t row, const Product&, std::span<const std::string>)> on_quote;

@@ -187,13 +187,11 @@ std::vector<std::size_t> run_batch(const Model& model, const RowBlocks& blocks,
       for (std::vector<ValueId>& column : block.columns) column.resize(block.rows(), open_value);
       blocks.read(first, block.rows(), block);
       failed_by_block[index] = worker.run(block);
-      for (std::size_t row = 0; (blocks.on_totals || blocks.on_quote) && row < block.rows();
-           ++row) {
+      for (std::size_t row = 0; blocks.on_quote && row < block.rows(); ++row) {
         if (std::ranges::binary_search(failed_by_block[index], row)) continue;
         std::vector<std::string> notes;
         const Product product = worker.quote(block.row(row), notes);
-        if (blocks.on_totals) blocks.on_totals(first + row, product.totals, notes);
-        if (blocks.on_quote) blocks.on_quote(first + row, product, notes);
+        blocks.on_quote(first + row, product, notes);
       }
       blocks.write(first, block, failed_by_block[index]);
     }

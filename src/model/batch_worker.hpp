@@ -23,9 +23,6 @@ class BatchWorker {
   Product quote(RowView product, std::vector<std::string>& notes);
   /// The same as text, for each of quote_columns().
   std::vector<std::string> quote_cells(RowView product, std::vector<std::string>& notes);
-  std::vector<Total> totals(RowView product, std::vector<std::string>& notes) {
-    return quote(product, notes).totals;
-  }
   std::string explain_failure(RowView row);
 
  private:

@@ -105,7 +105,7 @@ Answer<Recommendations> rank_values(Session& session, std::span<const Choice> ch
       return !session.shows({entry.attribute, ranked.value});
     });
     std::ranges::stable_sort(entry.values, std::greater(), [](const RankedValue& ranked) {
-      return std::pair(ranked.allowed, ranked.probability);
+      return std::tuple(ranked.allowed, ranked.is_preferred, ranked.probability);
     });
     entry.forced = chosen[entry.attribute] == open_value && session.feasibility() != nullptr &&
                    (entry.values.size() == 1 || !entry.values[1].allowed);

@@ -43,7 +43,9 @@ Predictor& Session::predictor(Method method) {
   const bool is_best = model.resolve(method) == Method::best;
   std::unique_ptr<Predictor>& predictor =
       is_best ? best_[feasibility() == nullptr ? 0 : 1] : sweep_;
-  if (!predictor) predictor = is_best ? make_best_predictor(*this) : make_sweep_predictor(*this);
+  if (!predictor)
+    predictor =
+        with_preferences(*this, is_best ? make_best_predictor(*this) : make_sweep_predictor(*this));
   return *predictor;
 }
 

@@ -121,6 +121,8 @@ Row learnt_row(const Model& model, RowView row);
 
 std::unique_ptr<Predictor> make_best_predictor(Session& session);
 std::unique_ptr<Predictor> make_sweep_predictor(Session& session);
+/// The same method, but it follows the catalogue's `prefer` lines.
+std::unique_ptr<Predictor> with_preferences(Session& session, std::unique_ptr<Predictor> method);
 
 // What Configuration's calls do, one file each. Choices come oldest first.
 

@@ -1,4 +1,5 @@
 #include "catalogue/files_helpers.hpp"
+#include "catalogue/options/price_list.hpp"
 #include "catalogue/wishes/wishlist.hpp"
 
 namespace conet::test {
@@ -30,9 +31,14 @@ void expect_refusal(const std::string& options, const std::string& message) {
 TEST(Options, PricesAreReadAsSpreadsheetsWriteThem) {
   for (const std::string& options : {
            frames,
-           std::string("Attribute;Value;Price\r\n;;1.000,00 €\r\nframe;Carbon;1.250,50 €\r\n"),
            std::string(
-               "price,value,attribute,remark\n\"$1,000.00\",,,base\n\"$1,250.50\",carbon,frame,\n"),
+               "Attribute;Value;Price\r\n;;1.000,00 €\r\nframe;Carbon;1.250,50 €\r\nframe;*;0\r\n"),
+           std::string("price,value,attribute,remark\n\"$1,000.00\",,,base\n\"$1,250.50\",carbon,"
+                       "frame,\n$-,*,frame,\n"),
+           std::string(
+               "Price list,2027,\nattribute,value,price\n,,CHF 2’400.50\nframe,*,\"(150.00)\"\n"),
+           std::string("attribute;value;price\n;;R$ 2.400,50\nframe;*;150,00-\n"),
+           std::string("frame,price\ncarbon,2250.50\nalloy|steel,9\n"),
        }) {
     EXPECT_EQ(lowest(with_options(options), "frame=carbon"), "2250.5") << options;
   }
@@ -43,32 +49,55 @@ TEST(Options, DoubtsAndMistakesAreNamed) {
   expect_refusal(frames + "line,city,on request\n",
                  "line 6: 'on request' in the column 'price' is no number");
   expect_refusal(frames + "line,city,10%\n", "is a percentage");
-  expect_refusal(frames + "line,city,5k\n", "not in the unit of the rows above");
+  expect_refusal(frames + "line,city,5k\n", "no currency");
+  expect_refusal(frames + "line,city,5万\n", "no currency");
+  expect_refusal(frames + "line,city,$5\nline,race,5 €\n", "do not add up");
+  expect_refusal("attribute,value,weight\nline,city,5 kg\nline,race,5 g\n", "another unit");
+  expect_refusal("attribute,value,label\nline,city,#REF!\n", "spreadsheet's error");
   expect_refusal(frames + "frame,Steel,5\n", "has a row already, on line 5");
   expect_refusal(frames + "line,,5\n", "an amount but no value");
   expect_refusal(frames + ",city,5\n", "has no attribute");
   expect_refusal(frames + "line,crago,5\n", "did you mean 'cargo'");
   expect_refusal(frames + "lnie,cargo,5\n", "did you mean 'line'");
   expect_refusal("attribute,option\nframe,steel\n", "needs the column 'value'");
-  expect_refusal("attribute,value,from\nframe,steel,03/04/2027\n", "its day or its month first");
+  expect_refusal("attribute,value,from\nframe,steel,03/04/2027\n", "03/04/2027");
   expect_refusal("attribute,value,until\nframe,steel,soon\n", "not a day");
   expect_refusal("attribute,value,like\nframe,steel,wood\n", "'wood' is none");
   expect_refusal("attribute,value,like\nframe,steel,alloy\nframe,alloy,steel\n", "in a circle");
 }
 
-TEST(Options, WhatLacksAPriceOrIsLeftOutIsReported) {
+TEST(Options, WhatLacksAnAmountOrIsLeftOutIsReported) {
   const Catalogue catalogue = with_options(
-      "attribute,value,price,remark\nframe,alloy,5,light\nframe,steel,,\nrack,rear "
+      "attribute,value,weight,remark\nframe,alloy,5,light\nframe,steel,,\nrack,rear "
       "rack,9,\nbell,brass,2,\n");
+  EXPECT_THAT(report_on(catalogue).notes,
+              ElementsAre(HasSubstr("(1): bell = brass"), HasSubstr("left out the column 'remark'"),
+                          HasSubstr("(2): frame = carbon, frame = steel")));
+  Conditions gates;
+  const PriceList list(catalogue, today(), gates);
+  EXPECT_EQ(list.missing(0, row_of(catalogue.schema(), "frame=steel")).size(), 1U);
+  EXPECT_TRUE(list.missing(0, row_of(catalogue.schema(), "frame=alloy")).empty());
+}
+
+TEST(Options, APriceListIsNoTableOfAllowedCombinations) {
+  for (const std::string table :
+       {"line,frame,price\ncity,alloy,5\n", "line,frame,Preis\ncity,alloy,5 €\n"})
+    EXPECT_THAT([&] { catalogue_of(bike_schema(), {table}); }, fails_with("--options"));
+}
+
+TEST(Options, AMonthEndsOnItsLastDayAndTheYear9999Never) {
+  const Catalogue catalogue = with_options(
+      "attribute,value,price,until\nframe,*,0,\nframe,carbon,5,Mar "
+      "2027\nframe,steel,6,9999-12-31\n");
+  EXPECT_EQ(lowest(catalogue, "frame=carbon", "", "2027-03-31"), "5");
+  EXPECT_EQ(lowest(catalogue, "frame=carbon", "", "2027-04-01"), "none");
+  EXPECT_EQ(lowest(catalogue, "frame=steel", "", "2999-01-01"), "6");
+}
+
+TEST(Options, EarlierNamesAreDeclared) {
   EXPECT_THAT(
-      report_on(catalogue).notes,
-      ElementsAre(HasSubstr("left out the column 'remark'"),
-                  HasSubstr("(2): frame = carbon, frame = steel"), HasSubstr("(1): bell = brass")));
-  Feasibility feasibility(catalogue);
-  Wishlist wishlist(catalogue, feasibility);
-  EXPECT_THAT(wishlist.bill(row_of(catalogue.schema(), "frame=steel")).notes,
-              ElementsAre(HasSubstr("frame = steel has no price")));
-  EXPECT_TRUE(wishlist.bill(row_of(catalogue.schema(), "frame=alloy")).notes.empty());
+      files_of({}, "attribute,value,was\nframe,alloy,alu; aluminium\n").declarations().renamed,
+      ElementsAre(Renaming{"frame", "alu", "alloy"}, Renaming{"frame", "aluminium", "alloy"}));
 }
 
 TEST(Options, ANewValueIsLikeTheEndOfItsChain) {
@@ -84,7 +113,7 @@ TEST(Options, ANewValueIsLikeTheEndOfItsChain) {
 TEST(Options, SaleDatesHoldOnBothDaysAndAreCited) {
   const Catalogue catalogue = with_options(
       "attribute,value,price,from,until\nframe,carbon,5,2027-03-01,31.03.2027\nrack,,,,2001-01-"
-      "01\n");
+      "01\nframe,*,0,,\n");
   EXPECT_EQ(lowest(catalogue, "frame=carbon", "", "2027-02-28"), "none");
   EXPECT_EQ(lowest(catalogue, "frame=carbon", "", "2027-03-01"), "5");
   EXPECT_EQ(lowest(catalogue, "frame=carbon", "", "2027-03-31"), "5");
@@ -107,14 +136,14 @@ TEST(Options, EitherPartOfACatalogueIsReplacedAlone) {
   const Catalogue first =
       with_options(frames, {"price -0.3 when frame = alloy and line = city\nprice <= 2000"});
   EXPECT_EQ(lowest(first, ""), "999.8");
-  EXPECT_EQ(report_on(first).products, "12");
+  EXPECT_EQ(lowest(first, "frame=carbon"), "none");
 
   CatalogueFiles new_prices =
       files_of({}, "attribute,value,price\nframe,alloy,7\nframe,carbon,8\nframe,steel,9\n");
   new_prices.keep_from(first);
   const Catalogue second = new_prices.compile(bike_schema());
   EXPECT_EQ(lowest(second, ""), "6.7");
-  EXPECT_EQ(report_on(second).products, "18");
+  EXPECT_EQ(lowest(second, "frame=carbon"), "8");
 
   CatalogueFiles new_rules = files_of({"frame != alloy"});
   new_rules.keep_from(second);

@@ -1,5 +1,8 @@
 """Wishes, prices, locks, numbers, lists and contexts on the command line."""
 
+import csv
+import gzip
+import io
 import json
 
 import pytest
@@ -41,13 +44,38 @@ def van(conet, tmp_path):
 
 
 def test_a_product_has_its_price_and_what_was_given(conet, van):
-    result = conet("complete", *van, "width=641", "extras=Tow Bar", "market=SE")
+    result = conet("complete", *van, "width=641", "extras=Tow Bar")
     assert result.stdout == (
         "width = 641\nseats = cloth\ndrive = all\nextras/tow bar = yes\n\nprice 44,500.50\n"
     )
-    assert "counts as left out" in result.stderr
+    assert "'NO'" in conet("complete", *van, "market=N0", status=2).stderr
     assert conet.json("complete", *van, "--cheapest")["price"] == 43000
     assert conet.json("complete", *van, "market=NO", "--cheapest")["price"] == 44500.5
+
+
+def test_a_quote_is_in_the_markets_currency(conet, van, tmp_path):
+    (tmp_path / "base.csv").write_text("market,price,currency\nDE,43000,EUR\nNO,495000,NOK\n")
+    (tmp_path / "seats.csv").write_text(
+        "attribute,value,market,price\nseats,*,,0\nseats,leather,DE,3350\nseats,leather,NO,38005\n"
+    )
+    (tmp_path / "offer.txt.gz").write_bytes(gzip.compress(b"price -2.5% until 2030-01-01"))
+    tables = ["--options", "base.csv", "--options", "seats.csv"]
+    conet("constrain", "net.json", "offer.txt.gz", *tables, "-o", "van.json")
+    assert conet("complete", *van, "market=NO", "seats=leather", "--quote").stdout.endswith(
+        "base price                    495,000\n"
+        "seats = leather                38,005\n"
+        "price -2.5% until 2030-01-01  -13,325.12\n"
+        "total in NOK                  519,679.88\n"
+    )
+    assert "market" in conet("complete", *van, "--quote", status=2).stderr
+
+    (tmp_path / "rows.csv").write_text("market,seats\nDE,cloth\n,cloth\n")
+    result = conet("complete", *van, "--input", "rows.csv", "--quote")
+    german, unknown = csv.DictReader(io.StringIO(result.stdout))
+    assert (german["price"], german["currency"]) == ("41925", "EUR")
+    assert [line["amount"] for line in json.loads(german["lines"])] == [43000, -1075]
+    assert (unknown["price"], unknown["currency"], unknown["lines"]) == ("", "", "")
+    assert "depends on market" in result.stderr
 
 
 def test_a_budget_says_what_it_would_take(conet, van):

@@ -18,7 +18,7 @@ conet_model* open_model() {
       "paint: wet, dry\nfront = glass -> paint = dry\nprice -5 when front = oak and paint = wet\n");
   conet::MemorySource prices(
       "attribute,value,price,until\n,,100,\nfront,oak,30,2030-01-01\nfront,pine,0,\npaint,dry,7.5,"
-      "\n");
+      "\n*,*,0,\n");
   conet::HistoryOptions roles;
   roles.count = "n";
   roles.context = {"market"};

@@ -3,6 +3,7 @@
 
 #include "cli/fail.hpp"
 #include "cli/query.hpp"
+#include "conet/report.hpp"
 #include "conet/text.hpp"
 
 namespace conet::cli::complete_command {
@@ -74,18 +75,23 @@ std::string list_products(const std::vector<Product>& products, const Schema& sc
   return align_columns(lines);
 }
 
-std::string to_text(const Completion& completion, const Schema& schema) {
+std::string to_text(const Completion& completion, const Schema& schema, const Model& model) {
+  const std::vector<AttributeId> features = features_of(model);
   const Product& best = completion.products.front();
   std::vector<std::vector<std::string>> lines;
   auto reason = completion.reasons.begin();
   for (const Choice choice : choices_of(best.row)) {
+    if (std::ranges::binary_search(features, choice.attribute)) {
+      if (reason != completion.reasons.end()) ++reason;
+      continue;
+    }
     lines.push_back({describe({&choice, 1}, schema)});
     if (reason == completion.reasons.end()) continue;
     lines.back().push_back(reason->text);
     for (const Citation& citation : reason->rules) lines.push_back({"", "  " + cite(citation)});
     ++reason;
   }
-  const std::string text = align_columns(lines);
+  const std::string text = align_columns(lines) + show_features(model, completion);
   if (completion.products.size() > 1)
     return text + "\n" + list_products(completion.products, schema) +
            caveat(completion.exactness.value_or(Exactness()));
@@ -115,7 +121,7 @@ ExitStatus run(Arguments& arguments, Console& console) {
       completion != nullptr && arguments.quote)
     require_price(*completion, configuration.schema());
   return query.deliver(console, answer, [&](const Completion& completion, const Schema& schema) {
-    const std::string text = to_text(completion, schema);
+    const std::string text = to_text(completion, schema, configuration.model());
     return arguments.quote ? text + "\n" + list_lines(completion.products.front(), schema) : text;
   });
 }

@@ -1,8 +1,10 @@
 // conet recommend: the values of each open attribute, ranked.
+#include <algorithm>
 #include <cmath>
 
 #include "cli/fail.hpp"
 #include "cli/query.hpp"
+#include "conet/report.hpp"
 #include "conet/text.hpp"
 
 namespace conet::cli::recommend_command {
@@ -36,6 +38,7 @@ std::string describe_allowed(std::string text, const RankedValue& ranked, bool i
     if (points != 0)
       text += fmt::format(" (base {}, {:+})", percent(ranked.base.value_or(0)), points);
   }
+  if (ranked.is_preferred && !is_forced) text += " (default)";
   return ranked.lowest_price ? text + " from " + describe(*ranked.lowest_price) : text;
 }
 
@@ -81,19 +84,26 @@ ExitStatus run(Arguments& arguments, Console& console) {
     }
     return query.run_rows(console, {.task = Task::recommend});
   }
+  Configuration& configuration = query.open(console);
+  const bool wants_tree =
+      arguments.only.empty() && !arguments.why && !arguments.chosen && !query.hidden;
+  const auto features =
+      wants_tree ? features_of(configuration.model()) : std::vector<AttributeId>();
   const auto to_text = [&](const Recommendations& result, const Schema& schema) {
     std::vector<std::vector<std::string>> lines;
     for (const Recommendation& entry : result.attributes) {
+      if (std::ranges::binary_search(features, entry.attribute)) continue;
       add_lines(entry, result.method, schema, !arguments.only.empty(), lines);
     }
-    std::string text = lines.empty() ? "Every attribute is chosen.\n" : align_columns(lines);
+    std::string text = align_columns(lines);
+    if (wants_tree) text += show_features(configuration.model(), configuration.choices(), result);
+    if (text.empty()) text = "Every attribute is chosen.\n";
     if (!result.currency.empty()) text += "\nPrices are in " + result.currency + ".\n";
     if (result.next && result.attributes.size() > 1) {
       text += "\nMost telling next: " + printable(schema.name(*result.next)) + "\n";
     }
     return text + caveat(result.exactness);
   };
-  Configuration& configuration = query.open(console);
   const RecommendOptions options{.attributes = configuration.schema().require_all(arguments.only),
                                  .chosen = arguments.chosen,
                                  .hidden = query.hidden,

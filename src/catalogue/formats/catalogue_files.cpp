@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "base/fail.hpp"
+#include "base/json.hpp"
 #include "base/packing.hpp"
 #include "base/text.hpp"
 #include "catalogue/catalogue_data.hpp"
@@ -21,26 +22,40 @@ namespace {
 
 using File = CatalogueFiles::File;
 
-File load(Source& source, const CsvOptions& csv) {
-  return {source.name(), read_all(source), {.encoding = csv.encoding, .delimiter = csv.delimiter}};
+File load(Source& source, CsvOptions csv) {
+  csv.on_note = {};
+  File file{source.name(), read_all(source), std::move(csv)};
+  if (!is_packed(file.bytes)) return file;
+  MemorySource packed(file.bytes, file.name);
+  UnpackedSource unpacked(packed, file.csv);
+  if (!unpacked.sheet) file.bytes = read_all(unpacked);
+  return file;
 }
 
-/// The options table, which may be blank, and then the other files. Each is four fields, written as
-/// their size, a colon and their bytes. Empty if they are too large to be read back.
-std::string pack_files(const std::optional<File>& options, std::span<const File> files) {
+/// Each file is four fields, written as their size, a colon and their bytes: its name, its
+/// encoding, its other reading options as JSON, and its content. Empty if they are too large to be
+/// read back.
+std::string pack_files(std::span<const File> tables, std::span<const File> files) {
   std::string fields;
-  const auto add = [&](const File& file) {
-    const std::string delimiter(file.csv.delimiter == 0 ? 0 : 1, file.csv.delimiter);
-    for (const std::string* field : {&file.name, &file.csv.encoding, &delimiter, &file.bytes}) {
+  const auto add = [&](const File& file, bool is_options) {
+    const CsvOptions& csv = file.csv;
+    const std::string how = dump_json({{"options", is_options},
+                                       {"delimiter", static_cast<unsigned char>(csv.delimiter)},
+                                       {"header_line", csv.header_line},
+                                       {"sheet", csv.sheet},
+                                       {"decimal", csv.decimal},
+                                       {"shared", csv.is_shared}});
+    for (const std::string* field : {&file.name, &csv.encoding, &how, &file.bytes}) {
       fields.append(std::to_string(field->size())).append(":").append(*field);
     }
   };
-  add(options.value_or(File()));
-  for (const File& file : files) add(file);
+  for (const File& file : tables) add(file, true);
+  for (const File& file : files) add(file, false);
   return fields.size() <= limits::document_bytes ? pack_bytes(fields) : "";
 }
 
-std::vector<File> unpack_files(std::string_view packed) {
+/// The options tables, and the other files.
+std::pair<std::vector<File>, std::vector<File>> unpack_files(std::string_view packed) {
   const std::string fields = unpack_bytes(packed, limits::document_bytes);
   std::string_view rest = fields;
   const auto next = [&] {
@@ -51,14 +66,24 @@ std::vector<File> unpack_files(std::string_view packed) {
     rest.remove_prefix(colon + 1 + size);
     return field;
   };
-  std::vector<File> files;
-  do {
-    File& file = files.emplace_back();
-    file.name = next();
-    file.csv.encoding = next();
-    file.csv.delimiter = next()[0];
+  std::pair<std::vector<File>, std::vector<File>> files;
+  for (bool is_options = true; !rest.empty(); is_options = false) {
+    File file{.name = next(), .csv = {.encoding = next()}};
+    // Version 2 has only the separator there, and starts with one options table, perhaps blank.
+    if (const std::string how = next(); how.size() > 1) {
+      const Json json = parse_json(how);
+      is_options = member(as_object(json, "a file"), "options") == true;
+      file.csv.delimiter = static_cast<char>(as_count(member(json, "delimiter"), "delimiter"));
+      file.csv.header_line = as_count(member(json, "header_line"), "header_line");
+      file.csv.sheet = as_string(member(json, "sheet"), "sheet");
+      file.csv.decimal = as_string(member(json, "decimal"), "decimal");
+      file.csv.is_shared = member(json, "shared") == true;
+    } else {
+      file.csv.delimiter = how[0];
+    }
     file.bytes = next();
-  } while (!rest.empty());
+    if (!file.bytes.empty()) (is_options ? files.first : files.second).push_back(std::move(file));
+  }
   return files;
 }
 
@@ -74,7 +99,7 @@ void read_xml(const Document& document, ParsedCatalogue& parsed, const Monitor& 
 }
 
 /// False for a table. A file of rules is added to `rule_files`, and only its declarations are read.
-bool read_unless_table(const File& file, std::vector<Document>& rule_files, ParsedCatalogue& parsed,
+bool read_unless_table(File& file, std::vector<Document>& rule_files, ParsedCatalogue& parsed,
                        const Monitor& monitor) {
   if (is_packed(file.bytes)) return false;
   // XML says what it is written in, unless that is Unicode, which needs no saying.
@@ -92,29 +117,28 @@ bool read_unless_table(const File& file, std::vector<Document>& rule_files, Pars
   if (format == Format::xml) read_xml(document, parsed, monitor);
   if (format == Format::uvl) read_uvl(document, parsed, monitor);
   if (format == Format::dimacs) read_dimacs(document, parsed, monitor);
-  if (format == Format::rules)
-    read_declarations(rule_files.emplace_back(std::move(document)), parsed, monitor);
+  if (format != Format::rules) return true;
+  read_declarations(rule_files.emplace_back(std::move(document)), parsed, monitor);
+  file = {file.name, without_comments(rule_files.back()), {.encoding = "utf-8"}};
   return true;
 }
 
-/// Reads all but the rules themselves, and returns their files.
-std::vector<Document> read_names(std::span<const File> files, const std::optional<File>& options,
+/// Reads all but the rules themselves, and returns their files. Leaves in the files what the model
+/// is to keep of them.
+std::vector<Document> read_names(std::span<File> files, std::span<File> options,
                                  ParsedCatalogue& parsed, const Monitor& monitor) {
-  const auto read_table = [&](const File& file, const auto& read) {
-    MemorySource bytes(file.bytes, file.name);
-    CsvOptions csv = file.csv;
-    csv.on_note = [&](const std::string& note) { parsed.notes.push_back(note); };
-    CsvReader reader(bytes, csv);
-    read(reader, parsed, monitor);
-  };
   std::vector<Document> rule_files;
   std::vector<const File*> tables;
-  for (const File& file : files) {
+  for (File& file : files) {
     if (!read_unless_table(file, rule_files, parsed, monitor)) tables.push_back(&file);
   }
-  for (const File* table : tables) read_table(*table, read_allowed_table);
-  if (options) {
-    read_table(*options, read_options_table);
+  for (const File* table : tables) {
+    MemorySource bytes(table->bytes, table->name);
+    CsvReader reader(bytes, parsed.reading(table->csv));
+    read_allowed_table(reader, parsed, monitor);
+  }
+  if (!options.empty()) {
+    read_options_tables(options, parsed, monitor);
   } else if (parsed.options) {
     parsed.notes.push_back("totals from the features' attributes: " +
                            printable(join(parsed.options->quantities, ", ")));
@@ -153,27 +177,32 @@ void CatalogueFiles::add(Source& source, const CsvOptions& csv) {
 }
 
 void CatalogueFiles::set_options(Source& source, const CsvOptions& csv) {
-  options_ = load(source, csv);
+  options_tables_ = {load(source, csv)};
+}
+
+void CatalogueFiles::add_options(Source& source, const CsvOptions& csv) {
+  options_tables_.push_back(load(source, csv));
 }
 
 void CatalogueFiles::keep_from(const Catalogue& catalogue, Parts parts) {
   const CatalogueData& data = CatalogueData::of(catalogue);
   const bool wants_rules = parts != Parts::options && files_.empty();
-  const bool wants_options = parts != Parts::rules && !options_ && data.options;
+  const bool wants_options = parts != Parts::rules && options_tables_.empty() && data.options;
   if (!wants_rules && !wants_options) return;
   if (data.packed_files.empty()) {
     fail("the model does not hold its catalogue's files, so they cannot be kept; name them again");
   }
-  std::vector<File> kept = unpack_files(data.packed_files);
-  if (wants_options && !kept[0].bytes.empty()) options_ = std::move(kept[0]);
-  if (wants_rules)
-    files_.assign(std::make_move_iterator(kept.begin() + 1), std::make_move_iterator(kept.end()));
+  auto [tables, files] = unpack_files(data.packed_files);
+  if (wants_options) options_tables_ = std::move(tables);
+  if (wants_rules) files_ = std::move(files);
 }
 
 Declarations CatalogueFiles::declarations() const {
   ParsedCatalogue parsed(nullptr);
+  parsed.wants_names_only = true;
+  CatalogueFiles kept = *this;
   try {
-    for (const Document& document : read_names(files_, options_, parsed, {})) {
+    for (const Document& document : read_names(kept.files_, kept.options_tables_, parsed, {})) {
       for (const std::string& name : names_in_rules(document)) {
         const bool is_total =
             parsed.options &&
@@ -184,12 +213,13 @@ Declarations CatalogueFiles::declarations() const {
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
     // What is a mistake may depend on the history's values. compile() knows them, and says it.
   }
-  return {parsed.vocabulary.attributes(), std::move(parsed.features)};
+  return {parsed.vocabulary.attributes(), std::move(parsed.features), std::move(parsed.renamed)};
 }
 
 SchemaPtr CatalogueFiles::schema() const {
   ParsedCatalogue parsed(nullptr);
-  read_rules(read_names(files_, options_, parsed, {}), parsed, {});
+  CatalogueFiles kept = *this;
+  read_rules(read_names(kept.files_, kept.options_tables_, parsed, {}), parsed, {});
   check_values(parsed.vocabulary);
   std::vector<Attribute> attributes = parsed.vocabulary.attributes();
   for (Attribute& attribute : attributes) {
@@ -203,12 +233,15 @@ Catalogue CatalogueFiles::compile(const SchemaPtr& base, const CatalogueOptions&
   if (empty()) fail("a catalogue needs at least one file");
   monitor.report("reading the catalogue", 0);
   ParsedCatalogue parsed(base);
-  read_rules(read_names(files_, options_, parsed, monitor), parsed, monitor);
+  CatalogueFiles kept = *this;
+  read_rules(read_names(kept.files_, kept.options_tables_, parsed, monitor), parsed, monitor);
   if (!files_.empty()) check_overlap(parsed.vocabulary);
   check_values(parsed.vocabulary);
-  if (parsed.options) parsed.options->link(parsed.vocabulary.attributes());
-  parsed.packed_files = pack_files(options_, files_);
-  return compile_catalogue(parsed, options, monitor);
+  link_options(parsed);
+  parsed.packed_files = pack_files(kept.options_tables_, kept.files_);
+  Catalogue catalogue = compile_catalogue(parsed, options, monitor);
+  check_prices(catalogue, parsed, !options_tables_.empty(), monitor.within(options.time_limit));
+  return catalogue;
 }
 
 }  // namespace conet

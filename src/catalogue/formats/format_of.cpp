@@ -4,7 +4,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "catalogue/formats/readers.hpp"
-#include "catalogue/rules/rule_parser.hpp"
+#include "catalogue/rules/statements.hpp"
 
 namespace conet {
 namespace {
@@ -29,7 +29,9 @@ bool looks_like_statement(const std::vector<Token>& tokens) {
       return true;
     }
   }
-  return is_declaration(tokens);
+  const auto is_comma = [](const Token& token) { return token.kind == Kind::comma; };
+  return is_declaration(tokens) ||
+         (tokens[0].is("price") && is_price_rule(tokens) && std::ranges::none_of(tokens, is_comma));
 }
 
 /// Rules with a mistake and tables with a title both look a little like the other. The file's name

@@ -3,7 +3,6 @@
 
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -14,32 +13,52 @@ namespace conet {
 
 class OptionColumns {
  public:
-  /// Notes go to `parsed`, which must outlive it.
-  OptionColumns(CsvReader& reader, ParsedCatalogue& parsed, const Monitor& monitor);
+  struct Amounts {
+    std::vector<std::optional<Decimal>> values;
+    /// Each cell's currency or measure, if it has one.
+    std::vector<std::string> units;
+  };
 
+  OptionColumns(const CatalogueFiles::File& file, ParsedCatalogue& parsed, const Monitor& monitor);
+
+  [[nodiscard]] const std::string& name() const { return file_.name; }
   [[nodiscard]] std::size_t rows() const { return lines_.size(); }
   [[nodiscard]] std::size_t line(std::size_t row) const { return lines_[row]; }
   [[nodiscard]] std::string place(std::size_t row) const { return file_.place(lines_[row]); }
+  /// If not, each row is a variant of the base product.
+  [[nodiscard]] bool lists_options() const { return columns_.contains("attribute"); }
   /// Empty if the table lacks the column.
   [[nodiscard]] std::string cell(std::size_t row, const std::string& column) const;
-  [[nodiscard]] bool has_row(std::string_view attribute, std::string_view value) const;
-  [[nodiscard]] bool has_values_of(std::string_view attribute) const;
+  /// The same, but a number in the attribute's unit comes as a plain decimal.
+  [[nodiscard]] std::string value(std::size_t row, const std::string& column, const Schema* base,
+                                  AttributeId attribute) const;
 
   /// The columns that have no fixed meaning, in the table's order.
   [[nodiscard]] const std::vector<std::string>& other_names() const { return other_names_; }
-  /// Absent, with a note, for a column of text.
-  std::optional<std::vector<std::optional<Decimal>>> amounts(const std::string& column);
-  /// As "2027-03-01", or empty.
-  [[nodiscard]] std::vector<std::string> dates(const std::string& column) const;
+  /// Absent for a column of text.
+  std::optional<Amounts> amounts(const std::string& column);
+  /// Gives a note on it.
+  std::string leave_out(const std::string& column);
+
+  /// For the model to keep: a plain table without what was left out, with each row on its line.
+  [[nodiscard]] CatalogueFiles::File as_read() const;
 
  private:
+  struct Cell {
+    std::string text;
+    bool is_typed;
+  };
+
+  /// Rewrites the cells of 'from' and 'until' as "2027-03-01".
+  void read_dates(const std::string& order);
+
   Document file_;
-  ParsedCatalogue& parsed_;
+  std::string decimal_;
+  std::size_t header_line_;
   std::vector<std::size_t> lines_;
-  std::map<std::string, std::vector<std::string>> columns_;
+  std::vector<std::string> names_;
+  std::map<std::string, std::vector<Cell>> columns_;
   std::vector<std::string> other_names_;
-  /// The keys of each row's attribute and value.
-  std::set<std::pair<std::string, std::string>> options_;
 };
 
 }  // namespace conet

@@ -14,6 +14,29 @@ constexpr std::size_t max_listed_values = 2'000'000;
 
 }  // namespace
 
+std::string some_of(std::vector<std::string> items) {
+  if (items.size() > most_listed) {
+    items.resize(most_listed);
+    items.emplace_back("…");
+  }
+  return printable(join(items, ", "));
+}
+
+void ParsedCatalogue::note(const std::string& file, std::string_view what,
+                           std::vector<std::string> items) {
+  if (items.empty()) return;
+  const std::string count = with_commas(items.size());
+  notes.push_back(
+      fmt::format("{}: {} ({}): {}", printable(file), what, count, some_of(std::move(items))));
+}
+
+CsvOptions ParsedCatalogue::reading(CsvOptions csv, std::vector<std::string> names) {
+  csv.on_note = [this](const std::string& note) { notes.push_back(note); };
+  csv.expected_names = vocabulary.names();
+  std::ranges::move(names, std::back_inserter(csv.expected_names));
+  return csv;
+}
+
 void ParsedCatalogue::add_rule(GateId rule, Citation source) {
   if (rule == FormulaBuilder::always) return;
   constraints.push_back({std::move(source), gates.formula().scope(rule), rule});

@@ -16,6 +16,12 @@ namespace conet {
 
 struct OptionsTable;
 
+// Enough to show what is wrong, in a note of a line or two.
+inline constexpr std::size_t most_listed = 12;
+
+/// "a, b, c", cut short.
+std::string some_of(std::vector<std::string> items);
+
 struct Constraint {
   Citation source;
   /// A table's columns, or the attributes that a rule tests.
@@ -43,6 +49,10 @@ struct ParsedCatalogue {
   explicit ParsedCatalogue(SchemaPtr base) : vocabulary(std::move(base)) {}
 
   void add_rule(GateId rule, Citation source);
+  /// "FILE: WHAT (3): a, b, c", unless there are no items.
+  void note(const std::string& file, std::string_view what, std::vector<std::string> items);
+  /// The options for a table whose header is likely to have these names, or the attributes'.
+  [[nodiscard]] CsvOptions reading(CsvOptions csv, std::vector<std::string> names = {});
   // A short file can use a table or a range many times, so both are counted against limits.
   void spend_cells(std::size_t count);
   void spend_listed_values(std::size_t count);
@@ -50,8 +60,15 @@ struct ParsedCatalogue {
   Vocabulary vocabulary;
   FormulaBuilder gates;
   std::vector<Constraint> constraints;
-  /// Null without an options table.
+  /// The files are read for their declarations alone, before there is a history.
+  bool wants_names_only = false;
+  /// Null without an options table, and without rules that are stored as text.
   std::shared_ptr<OptionsTable> options;
+  /// An options table says that the options which it does not list are free.
+  bool are_others_free = false;
+  /// The options tables' columns that were left out, in quotes.
+  std::vector<std::string> unknown_columns;
+  std::vector<Renaming> renamed;
   /// The files themselves, for the model to keep.
   std::string packed_files;
   /// What was guessed or left out, for the user.

@@ -1,91 +1,132 @@
-// Files of rules. Declarations are read first, then discounts and surcharges, which complete the
-// totals, and last the rules, which may use those totals.
+// Files of rules. Declarations are read first, and then the other statements. A plain rule is
+// compiled. What depends on the day or on a total is only checked here, and stored as text.
 #include <set>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "catalogue/formats/readers.hpp"
 #include "catalogue/options/options_table.hpp"
-#include "catalogue/rules/rule_parser.hpp"
+#include "catalogue/rules/statements.hpp"
 
 namespace conet {
 namespace {
 
-using Statement = std::vector<Token>;
+constexpr auto from_catalogue = RuleParser::Source::catalogue;
 
-bool is_rule(const Statement& statement) {
-  return !is_declaration(statement) && !is_surcharge(statement);
-}
-
-/// Calls `read(parser, statement)` for the statements that are wanted.
+/// Calls `read(tokens, line)` for the declarations, or for the other statements. It may set `line`
+/// to where it is.
 template <typename Read>
-void for_each_statement(const Document& document, bool (*is_wanted)(const Statement&),
-                        ParsedCatalogue& parsed, std::span<const NamedSum> totals,
-                        const Monitor& monitor, const Read& read) {
+void for_each_statement(const Document& document, bool of_declarations, const Monitor& monitor,
+                        const Read& read) {
   StatementReader reader(document);
-  Statement statement = reader.next();
-  if (statement.empty()) fail("{} has only comments", printable(document.name));
-  for (; !statement.empty(); statement = reader.next()) {
+  std::vector<Token> tokens = reader.next();
+  if (tokens.empty()) fail("{} has only comments", printable(document.name));
+  for (; !tokens.empty(); tokens = reader.next()) {
     monitor.throw_if_stopped();
-    if (!is_wanted(statement)) continue;
-    RuleParser parser(statement, RuleParser::Source::catalogue, parsed.vocabulary, parsed.gates,
-                      totals);
-    at_place([&] { return document.place(parser.line()); }, [&] { read(parser, statement); });
+    std::optional<RuleParser> parser;
+    if (is_declaration(tokens) != of_declarations) continue;
+    Statement statement(document, tokens);
+    at_place(
+        [&] { return document.place(parser ? parser->line() : tokens[0].line); },
+        [&] { read(statement, Citation{document.name, tokens[0].line, text_of(tokens)}, parser); });
   }
 }
 
-std::vector<NamedSum> totals_in(ParsedCatalogue& parsed) {
-  if (!parsed.options) return {};
-  return totals_of(*parsed.options, parsed.vocabulary.attributes(), parsed.gates);
+/// Whether what looks like a keyword is the first word of an attribute's name.
+bool starts_with_name(const std::vector<Token>& tokens, const Vocabulary& vocabulary) {
+  const auto end = std::ranges::find_if(tokens, [](const Token& token) {
+    return !token.is_wordlike() || token.is("in") || token.is("not");
+  });
+  return vocabulary.find(text_of({tokens.begin(), end})).has_value();
+}
+
+/// Nothing for another statement than `expect possible …` or `expect impossible …`.
+std::optional<bool> expects_possible(const std::vector<Token>& tokens,
+                                     const Vocabulary& vocabulary) {
+  if (!tokens[0].is("expect") || starts_with_name(tokens, vocabulary)) return std::nullopt;
+  if (!tokens[1].is("possible") && !tokens[1].is("impossible"))
+    fail("expected 'possible' or 'impossible' after 'expect'");
+  return tokens[1].is("possible");
 }
 
 }  // namespace
 
 void read_declarations(const Document& document, ParsedCatalogue& parsed, const Monitor& monitor) {
   std::set<AttributeId> declared;
-  for_each_statement(
-      document, is_declaration, parsed, {}, monitor, [&](RuleParser& parser, const Statement&) {
-        const AttributeId attribute = parser.parse_declaration();
-        if (!declared.insert(attribute).second) {
-          fail("{} is declared twice", quote(parsed.vocabulary.attributes()[attribute].name));
-        }
-      });
+  for_each_statement(document, true, monitor,
+                     [&](const Statement& statement, const Citation& /*source*/, auto& parser) {
+                       if (statement.is_dated())
+                         fail("a declaration cannot have dates; give them in an options table");
+                       parser.emplace(statement.tokens, from_catalogue, parsed.vocabulary,
+                                      parsed.gates, std::span<const NamedSum>());
+                       const AttributeId attribute = parser->parse_declaration();
+                       if (!declared.insert(attribute).second) {
+                         fail("{} is declared twice",
+                              quote(parsed.vocabulary.attributes()[attribute].name));
+                       }
+                     });
 }
 
 void read_rules(std::span<const Document> documents, ParsedCatalogue& parsed,
                 const Monitor& monitor) {
-  std::vector<NamedSum> totals = totals_in(parsed);
-  FormulaBuilder conditions;
-  std::vector<GateId> roots;
-  for (const Document& document : documents) {
-    for_each_statement(document, is_surcharge, parsed, totals, monitor,
-                       [&](RuleParser& parser, const Statement&) {
-                         const auto [total, amount, condition] = parser.parse_surcharge();
-                         parsed.options->surcharges.push_back({total, amount});
-                         roots.push_back(conditions.copy(parsed.gates.formula(), condition));
-                       });
+  std::vector<NamedSum> totals;
+  if (parsed.options) {
+    for (const std::string& name : parsed.options->quantities) totals.push_back({name, {}});
   }
-  if (!roots.empty()) {
-    parsed.options->conditions = conditions.with_roots(std::move(roots));
-    totals = totals_in(parsed);
+  Conditions unused;
+  const auto read = [&](Statement& statement, const Citation& source, auto& parser) {
+    std::vector<Token>& tokens = statement.tokens;
+    if (const std::optional<bool> is_possible = expects_possible(tokens, parsed.vocabulary)) {
+      tokens.erase(tokens.begin(), tokens.begin() + 2);
+      parser.emplace(tokens, from_catalogue, parsed.vocabulary, unused, totals).parse_rule();
+      parsed.expectations.push_back(
+          {source, text_of(tokens), *is_possible, statement.from, statement.until});
+      return;
+    }
+    if (is_price_rule(tokens)) {
+      parse_price_rule(tokens, from_catalogue, parsed.vocabulary, unused, totals);
+    } else if (is_preference(tokens) && !starts_with_name(tokens, parsed.vocabulary)) {
+      parse_preference(tokens, from_catalogue, parsed.vocabulary, unused, totals);
+    } else if (statement.is_dated()) {
+      parser.emplace(tokens, from_catalogue, parsed.vocabulary, unused, totals).parse_rule();
+    } else if (const std::optional<GateId> rule =
+                   parser.emplace(tokens, from_catalogue, parsed.vocabulary, parsed.gates, totals)
+                       .parse_plain_rule()) {
+      return parsed.add_rule(*rule, source);
+    }
+    if (!parsed.options) parsed.options = std::make_shared<OptionsTable>();
+    parsed.options->rules.push_back(source);
+  };
+  for (const Document& document : documents) for_each_statement(document, false, monitor, read);
+}
+
+std::string without_comments(const Document& document) {
+  std::string text;
+  const char* done = document.text.data();
+  StatementReader reader(document);
+  for (std::vector<Token> tokens; !(tokens = reader.next()).empty();) {
+    for (const Token& token : std::span(tokens).first(tokens.size() - 1)) {
+      bool is_comment = false;
+      for (const char byte : std::string_view(done, token.written.begin())) {
+        is_comment = byte == '#' || (is_comment && byte != '\n');
+        if (!is_comment) text += byte;
+      }
+      text += token.written;
+      done = token.written.end();
+    }
   }
-  for (const Document& document : documents) {
-    for_each_statement(document, is_rule, parsed, totals, monitor,
-                       [&](RuleParser& parser, const Statement& statement) {
-                         parsed.add_rule(parser.parse_rule(),
-                                         {document.name, statement[0].line, text_of(statement)});
-                       });
-  }
+  return text;
 }
 
 std::vector<std::string> names_in_rules(const Document& document) {
   const auto is_in_name = [](const Token& token) {
     return token.is_wordlike() && !token.is("and") && !token.is("or") && !token.is("not") &&
-           !token.is("if") && !token.is("then") && !token.is("when");
+           !token.is("if") && !token.is("then") && !token.is("when") && !token.is("prefer") &&
+           !token.is("possible") && !token.is("impossible");
   };
   std::vector<std::string> names;
   StatementReader reader(document);
-  for (Statement tokens; !(tokens = reader.next()).empty();) {
+  for (std::vector<Token> tokens; !(tokens = reader.next()).empty();) {
     for (std::size_t index = 1; index + 1 < tokens.size(); ++index) {
       const bool is_list = tokens[index].is("in") && !tokens[index + 1].is_wordlike();
       if (!tokens[index].is_relation() && !is_list) continue;

@@ -8,6 +8,8 @@
 #include "base/text.hpp"
 #include "catalogue/formats/readers.hpp"
 #include "catalogue/rules/number_range.hpp"
+#include "table/cells/numbers.hpp"
+#include "table/cells/words.hpp"
 
 namespace conet {
 namespace {
@@ -65,6 +67,8 @@ class Column {
 
   GateId make_test(const std::string& cell) {
     if (cell == "*") return FormulaBuilder::always;
+    if (reading::is_spreadsheet_error(cell) && !knows(cell))
+      fail("the cell for {} has the spreadsheet's error {}", quote(name()), quote(cell));
     std::vector<std::uint32_t> listed;
     for (const std::string& text : items_of(cell)) {
       // Only a declaration says which numbers there are between a range's ends.
@@ -150,7 +154,47 @@ class Column {
   std::unordered_map<std::string, GateId> tests_;
 };
 
+/// A price list would pass for a table whose prices are the values of a hidden attribute. The
+/// table's own attributes are those from `first_new` on.
+void refuse_price_list(const Constraint& table, std::size_t first_new, ParsedCatalogue& parsed) {
+  for (const AttributeId id : table.scope) {
+    if (id < first_new) continue;
+    const Attribute& attribute = parsed.vocabulary.attributes()[id];
+    const auto has_currency = [](const std::string& text) {
+      return reading::is_currency(reading::read_number(text).unit);
+    };
+    const auto is_amount = [](const std::string& text) {
+      return text == none_text || reading::read_number(text).is_number();
+    };
+    if (!std::ranges::all_of(attribute.values, is_amount)) continue;
+    if (reading::has_word(attribute.name, " price ") ||
+        std::ranges::any_of(attribute.values, has_currency)) {
+      fail(
+          "{} has prices under {}; name a price list with --options. If that is an attribute, "
+          "declare it in a file of rules.",
+          printable(table.source.file), quote(attribute.name));
+    }
+    if (!parsed.vocabulary.base()) continue;
+    parsed.notes.push_back(
+        fmt::format("{}: the column {} is a hidden attribute; if its numbers add up over a "
+                    "product, name the table with --options",
+                    printable(table.source.file), quote(attribute.name)));
+  }
+}
+
 }  // namespace
+
+std::function<std::vector<ValueId>(std::string_view)> cell_reader(AttributeId attribute,
+                                                                  ParsedCatalogue& parsed) {
+  return [column = Column(attribute, parsed), &parsed](std::string_view cell) mutable {
+    const Formula& formula = parsed.gates.formula();
+    const GateId test = column.test_for(cell);
+    std::vector<ValueId> values;
+    for (const std::uint32_t value : formula.operands_of(formula.gates[test]))
+      values.push_back(static_cast<ValueId>(value));
+    return values;
+  };
+}
 
 void read_allowed_table(CsvReader& reader, ParsedCatalogue& parsed, const Monitor& monitor) {
   const Document file{reader.name(), {}};
@@ -164,6 +208,7 @@ void read_allowed_table(CsvReader& reader, ParsedCatalogue& parsed, const Monito
     fail("{} is in no known format: {} is neither a rule nor the name of an attribute",
          file.place(reader.header_line()), quote(reader.header()[0]));
   }
+  const std::size_t first_new = parsed.vocabulary.attributes().size();
   std::vector<Column> columns;
   for (const std::string& name : reader.header()) {
     const AttributeId attribute =
@@ -188,6 +233,7 @@ void read_allowed_table(CsvReader& reader, ParsedCatalogue& parsed, const Monito
     }
   }
   if (table.cells.empty()) fail("{} has neither rules nor rows of allowed combinations", place);
+  if (!parsed.wants_names_only) refuse_price_list(table, first_new, parsed);
   parsed.constraints.push_back(std::move(table));
 }
 

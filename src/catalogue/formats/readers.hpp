@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,12 +26,25 @@ void read_uvl(const Document& document, ParsedCatalogue& parsed, const Monitor& 
 void read_feature_ide(const XmlFile& file, ParsedCatalogue& parsed, const Monitor& monitor);
 void read_xcsp(const XmlFile& file, ParsedCatalogue& parsed, const Monitor& monitor);
 void read_allowed_table(CsvReader& reader, ParsedCatalogue& parsed, const Monitor& monitor);
-void read_options_table(CsvReader& reader, ParsedCatalogue& parsed, const Monitor& monitor);
+/// Reads cells as such a table's column has them, and gives their values, sorted.
+std::function<std::vector<ValueId>(std::string_view)> cell_reader(AttributeId attribute,
+                                                                  ParsedCatalogue& parsed);
+
+/// Leaves in `files` what the model is to keep of them.
+void read_options_tables(std::span<CatalogueFiles::File> files, ParsedCatalogue& parsed,
+                         const Monitor& monitor);
+/// After all files are read.
+void link_options(ParsedCatalogue& parsed);
+/// Throws an Error for a product that can be built, and lacks a price or mixes currencies.
+void check_prices(const Catalogue& catalogue, const ParsedCatalogue& parsed, bool has_tables,
+                  const Monitor& monitor);
 
 // Files of rules are read in passes, so that the order of their statements does not matter.
 void read_declarations(const Document& document, ParsedCatalogue& parsed, const Monitor& monitor);
 void read_rules(std::span<const Document> documents, ParsedCatalogue& parsed,
                 const Monitor& monitor);
+/// With each statement on its line.
+std::string without_comments(const Document& document);
 /// What stands before each `=`, `<` or `in`, without a look at any vocabulary.
 std::vector<std::string> names_in_rules(const Document& document);
 

@@ -87,34 +87,6 @@ std::string describe(const OptionRow& row, const Schema& schema) {
   return text;
 }
 
-std::vector<NamedSum> totals_of(const OptionsTable& table, std::span<const Attribute> attributes,
-                                FormulaBuilder& gates) {
-  std::vector<NamedSum> totals;
-  totals.reserve(table.quantities.size());
-  for (const std::string& name : table.quantities) totals.push_back({name, {}});
-  for (const OptionRow& row : table.rows) {
-    for (std::size_t quantity = 0; quantity < totals.size(); ++quantity) {
-      const Amount amount = row.amounts[quantity].value_or(Decimal()).millionths;
-      if (amount == 0) continue;
-      LinearSum& sum = totals[quantity].sum;
-      if (!row.option) {
-        sum.constant = amount;
-      } else {
-        std::vector<Amount>& amounts = sum.by_value[row.option->attribute];
-        amounts.resize(attributes[row.option->attribute].values.size());
-        amounts[row.option->value] = amount;
-      }
-    }
-  }
-  for (std::size_t index = 0; index < table.surcharges.size(); ++index) {
-    const GateId condition = gates.copy(table.conditions, table.conditions.roots[index]);
-    const auto [quantity, amount] = table.surcharges[index];
-    totals[quantity].sum.add({.by_gate = {{condition, amount}}});
-  }
-  for (const NamedSum& total : totals) total.sum.check_size();
-  return totals;
-}
-
 std::vector<Like> likes_in(const OptionsTable& options) {
   std::map<std::pair<AttributeId, ValueId>, ValueId> older_of;
   for (const OptionRow& row : options.rows) {

@@ -90,7 +90,7 @@ struct OptionsTable {
   /// For each quantity, the options that lack it though others of their attribute have it.
   std::vector<std::vector<Choice>> missing;
   /// The lines of the files of rules that are read anew for each day: discounts and surcharges,
-  /// rules with dates, and rules on totals.
+  /// preferences, rules with dates, and rules on totals.
   std::vector<Citation> rules;
   /// Discounts and surcharges of model files that do not have their text.
   std::vector<Adjustment> surcharges;
@@ -104,6 +104,7 @@ struct OptionsTable {
   /// Sorted: the days that differ from the day before.
   std::vector<std::string> changes;
   bool has_standing_rules = false;
+  bool has_preferences = false;
   /// The attribute that decides the currency, if there are several.
   std::optional<AttributeId> market;
   /// For each of its values, and last for the rows that name none. Empty where none is stated.
@@ -121,10 +122,6 @@ std::string period_key(const OptionsTable& table, const std::string& day);
 
 /// "frame = carbon when market = NO"
 std::string describe(const OptionRow& row, const Schema& schema);
-
-/// One for each quantity. The surcharges' conditions are copied into `gates`.
-std::vector<NamedSum> totals_of(const OptionsTable& table, std::span<const Attribute> attributes,
-                                FormulaBuilder& gates);
 
 struct Like {
   AttributeId attribute;

@@ -57,7 +57,11 @@ void PriceList::add_rows(std::size_t quantity) {
   // All that one condition adds, such as a market's whole list.
   std::map<GateId, LinearSum> parts;
   for (const Segment& segment : table_->segments) {
-    const OptionRow* row = winners.emplace_back(table_->winner(segment, quantity, day_));
+    // What is off sale keeps a price, or else its dates would seem to take part in every budget.
+    std::string day = day_;
+    if (const OptionRow* dated = table_->off_sale(segment, day_))
+      day = dated->from > day_ ? dated->from : dated->until;
+    const OptionRow* row = winners.emplace_back(table_->winner(segment, quantity, day));
     if (row == nullptr) continue;
     for (const OneOf& test : row->when) tested.push_back(test.attribute);
     const Amount amount = row->amounts[quantity].value_or(Decimal()).millionths;
@@ -143,11 +147,16 @@ void PriceList::add_rules() {
             {&rule, parse_price_rule(statement.tokens, source, vocabulary, gates_, totals_)});
       });
   for (const Change& change : changes_) add_change(change);
-  for_each_rule(false,
-                [&](const Citation& rule, const Statement& statement, Vocabulary& vocabulary) {
-                  RuleParser parser(statement.tokens, source, vocabulary, gates_, totals_);
-                  conditions_.push_back({rule, false, statement.is_dated(), parser.parse_rule()});
-                });
+  for_each_rule(
+      false, [&](const Citation& rule, const Statement& statement, Vocabulary& vocabulary) {
+        if (is_preference(statement.tokens)) {
+          const auto [value, condition] =
+              parse_preference(statement.tokens, source, vocabulary, gates_, totals_);
+          return preferences_.push_back({&rule, value, condition, gates_.scope(condition)});
+        }
+        RuleParser parser(statement.tokens, source, vocabulary, gates_, totals_);
+        conditions_.push_back({rule, false, statement.is_dated(), parser.parse_rule()});
+      });
 }
 
 void PriceList::add_change(const Change& change) {
@@ -186,7 +195,8 @@ std::vector<std::optional<Decimal>> PriceList::prices_of(AttributeId attribute,
       });
   for (const Segment& segment : of_attribute) {
     product[attribute] = open_value;
-    if (!segment.option || !segment.admits(product)) continue;
+    if (!segment.option || !segment.admits(product) || table_->off_sale(segment, day_) != nullptr)
+      continue;
     const OptionRow* row = winners_[price][&segment - table_->segments.data()];
     for (const ValueId value : segment.option->values) {
       product[attribute] = value;

@@ -22,6 +22,14 @@ class PriceList {
     GateId gate;
   };
 
+  struct Preference {
+    const Citation* source;
+    Choice value;
+    GateId condition;
+    /// The condition's attributes.
+    std::vector<AttributeId> scope;
+  };
+
   struct Line {
     /// With neither this nor a rule, the line is the base product's.
     std::optional<Choice> option;
@@ -37,6 +45,10 @@ class PriceList {
   /// One for each quantity.
   [[nodiscard]] const std::vector<NamedSum>& totals() const { return totals_; }
   [[nodiscard]] const std::vector<Condition>& conditions() const { return conditions_; }
+  [[nodiscard]] const std::vector<Preference>& preferences() const { return preferences_; }
+  [[nodiscard]] bool holds(GateId gate, RowView product) const {
+    return gates_.holds(gate, product);
+  }
 
   /// What the quantity depends on and no customer chooses, as far as `row` leaves it open:
   /// contexts, and for the price whatever decides its currency.
@@ -73,6 +85,7 @@ class PriceList {
   Conditions& gates_;
   std::vector<NamedSum> totals_;
   std::vector<Condition> conditions_;
+  std::vector<Preference> preferences_;
   std::vector<Change> changes_;
   /// [quantity][segment], or null.
   std::vector<std::vector<const OptionRow*>> winners_;

@@ -216,7 +216,11 @@ void find_changes(OptionsTable& table) {
   for (const Citation& rule : table.rules) {
     const Statement statement(rule);
     add(statement.from, statement.until);
-    if (!statement.is_dated() && !is_price_rule(statement.tokens)) table.has_standing_rules = true;
+    if (is_preference(statement.tokens)) {
+      table.has_preferences = true;
+    } else if (!statement.is_dated() && !is_price_rule(statement.tokens)) {
+      table.has_standing_rules = true;
+    }
   }
   sort_unique(table.changes);
 }

@@ -1,6 +1,7 @@
 // Cuts a statement into the parts that RuleParser reads:
 //
-//   statement = ( rule | name ( sum | number "%" ) [ "when" rule ] ) [ "from" day ] [ "until" day ]
+//   statement = ( rule | change [ "when" rule ] ) [ "from" day ] [ "until" day ]
+//   change    = name ( sum | number "%" ) | "prefer" name "=" value
 #include "catalogue/rules/statements.hpp"
 
 #include <algorithm>
@@ -127,6 +128,34 @@ PriceRule parse_price_rule(const std::vector<Token>& tokens, RuleParser::Source 
         RuleParser(part_of(tokens, end + 1, tokens.size() - 1), source, vocabulary, gates, totals)
             .parse_rule();
   return rule;
+}
+
+bool is_preference(const std::vector<Token>& tokens) {
+  return tokens[0].is("prefer") &&
+         (tokens[1].kind == Kind::word || tokens[1].kind == Kind::quoted) && !tokens[1].is("in") &&
+         !tokens[1].is("not");
+}
+
+std::pair<Choice, GateId> parse_preference(const std::vector<Token>& tokens,
+                                           RuleParser::Source source, Vocabulary& vocabulary,
+                                           Conditions& gates, std::span<const NamedSum> totals) {
+  const auto parse = [&](std::size_t first, std::size_t end) {
+    return RuleParser(part_of(tokens, first, end), source, vocabulary, gates, totals).parse_rule();
+  };
+  const std::size_t end = tokens.size() - 1;
+  const std::size_t when = std::find_if(tokens.begin(), tokens.end() - 1,
+                                        [](const Token& token) { return token.is("when"); }) -
+                           tokens.begin();
+  const GateId preferred = parse(1, when);
+  const Formula::Gate test = gates.formula().gates[preferred];
+  if (test.kind != Formula::Kind::test || test.size != 1 || test.attribute == Conditions::compared)
+    fail("'prefer' takes one value, as in 'prefer colour = cream when line = cargo'");
+  const Attribute& attribute = vocabulary.attributes()[test.attribute];
+  if (attribute.role == Role::context ||
+      (vocabulary.base() && vocabulary.is_hidden(test.attribute)))
+    fail("{} is never suggested, so no value of it can be preferred", quote(attribute.name));
+  const Choice value{test.attribute, static_cast<ValueId>(gates.formula().operands_of(test)[0])};
+  return {value, when == end ? FormulaBuilder::always : parse(when + 1, end)};
 }
 
 }  // namespace conet

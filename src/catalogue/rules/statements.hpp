@@ -54,4 +54,10 @@ PriceRule parse_price_rule(const std::vector<Token>& tokens, RuleParser::Source 
                            Vocabulary& vocabulary, Conditions& gates,
                            std::span<const NamedSum> totals);
 
+bool is_preference(const std::vector<Token>& tokens);
+/// `prefer colour = cream when line = cargo`: the value, and its condition.
+std::pair<Choice, GateId> parse_preference(const std::vector<Token>& tokens,
+                                           RuleParser::Source source, Vocabulary& vocabulary,
+                                           Conditions& gates, std::span<const NamedSum> totals);
+
 }  // namespace conet
