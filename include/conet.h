@@ -55,6 +55,11 @@ conet_status conet_complete(conet_model* model, const char* question, char** jso
 conet_status conet_recommend(conet_model* model, const char* question, char** json);
 conet_status conet_summary(conet_model* model, char** json);
 
+/* The same for /v1/sample, /v1/nearest and /v1/forecast. Only libconet has these three. */
+conet_status conet_sample(conet_model* model, const char* question, char** json);
+conet_status conet_nearest(conet_model* model, const char* question, char** json);
+conet_status conet_forecast(conet_model* model, const char* question, char** json);
+
 /* Null is ignored. */
 void conet_free(char* json);
 

@@ -1,70 +1,11 @@
-// The C API on Configuration::ask(). Every call goes through guarded(), the one error boundary.
-#include <atomic>
+// The C API on Configuration::ask().
 #include <cstdlib>
-#include <cstring>
-#include <list>
-#include <mutex>
 
-#include "base/fail.hpp"
-#include "base/json.hpp"
-#include "conet.h"
-#include "conet/configuration.hpp"
+#include "capi/boundary.hpp"
 #include "conet/version.hpp"
 
-struct conet_model {  // NOLINT(readability-identifier-naming): C's name.
-  explicit conet_model(conet::Model opened) : model(std::move(opened)) {}
-
-  const conet::Model model;
-  std::atomic<double> time_limit = conet::question_time_limit;
-  std::mutex mutex;
-  /// Working memory that no call is using. Callers' threads come and go, so none is tied to one.
-  std::list<conet::Configuration> idle;
-};
-
-namespace conet {
+namespace conet::capi {
 namespace {
-
-struct Result {
-  conet_status status = CONET_OK;
-  /// Empty for none.
-  std::string json;
-};
-
-Result refusal(conet_status status, const std::exception& error) {
-  return {status, dump_json({{"error", error.what()}})};
-}
-
-template <typename Work>
-Result attempt(const Work& work) {
-  try {
-    return work();
-  } catch (const Error& error) {
-    return refusal(CONET_BAD_INPUT, error);
-  } catch (const TimedOut& error) {
-    return refusal(CONET_TIMED_OUT, error);
-  } catch (const std::exception& error) {
-    return refusal(CONET_FAILED, error);
-  }
-}
-
-template <typename Work>
-conet_status guarded(char** json, const Work& work) noexcept {
-  if (json != nullptr) *json = nullptr;
-  try {
-    const Result result = attempt(work);
-    if (json == nullptr || result.json.empty()) return result.status;
-    *json = strdup(result.json.c_str());
-    return *json == nullptr ? CONET_FAILED : result.status;
-  } catch (...) {
-    return CONET_FAILED;
-  }
-}
-
-template <typename Pointee>
-Pointee* required(Pointee* pointer, std::string_view name) {
-  if (pointer == nullptr) fail("{} is null", name);
-  return pointer;
-}
 
 Result open_model(Source& source, conet_model** model) {
   const std::string text = read_text(source);
@@ -106,25 +47,25 @@ conet_status ask(conet_model* model, Query query, const char* question, char** j
 }
 
 }  // namespace
-}  // namespace conet
+}  // namespace conet::capi
 
 const char* conet_version() {
   return conet::version().data();
 }
 
 conet_status conet_open(const char* path, conet_model** model, char** json) {
-  return conet::guarded(json, [&] {
-    *conet::required(model, "the place for the model") = nullptr;
-    conet::FileSource source(conet::required(path, "the path"));
-    return conet::open_model(source, model);
+  return conet::capi::guarded(json, [&] {
+    *conet::capi::required(model, "the place for the model") = nullptr;
+    conet::FileSource source(conet::capi::required(path, "the path"));
+    return conet::capi::open_model(source, model);
   });
 }
 
 conet_status conet_open_bytes(const char* bytes, size_t size, conet_model** model, char** json) {
-  return conet::guarded(json, [&] {
-    *conet::required(model, "the place for the model") = nullptr;
-    conet::MemorySource source({conet::required(bytes, "the content"), size}, "the model");
-    return conet::open_model(source, model);
+  return conet::capi::guarded(json, [&] {
+    *conet::capi::required(model, "the place for the model") = nullptr;
+    conet::MemorySource source({conet::capi::required(bytes, "the content"), size}, "the model");
+    return conet::capi::open_model(source, model);
   });
 }
 
@@ -139,16 +80,16 @@ conet_status conet_set_time_limit(conet_model* model, double seconds) {
 }
 
 conet_status conet_complete(conet_model* model, const char* question, char** json) {
-  return conet::ask(model, conet::Query::complete, question, json);
+  return conet::capi::ask(model, conet::Query::complete, question, json);
 }
 
 conet_status conet_recommend(conet_model* model, const char* question, char** json) {
-  return conet::ask(model, conet::Query::recommend, question, json);
+  return conet::capi::ask(model, conet::Query::recommend, question, json);
 }
 
 conet_status conet_summary(conet_model* model, char** json) {
-  return conet::guarded(json, [&] {
-    return conet::Result{.json = conet::required(model, "the model")->model.summary()};
+  return conet::capi::guarded(json, [&] {
+    return conet::capi::Result{.json = conet::capi::required(model, "the model")->model.summary()};
   });
 }
 
