@@ -94,7 +94,7 @@ def test_pipes_carry_the_catalogue_and_the_model(conet, bike_model):
     assert conet.json("complete", "-", stdin=result.stdout)["completion"]["line"] == "road"
 
 
-PRICES = "attribute,value,price\n,,1000\nframe,alloy,0.10\nframe,carbon,900\nframe,steel,120\n"
+PRICES = "attribute,value,price\n,,1000\nframe,alloy,0.10\nframe,carbon,900\nframe,steel,120\nframe,*,0\n"
 
 
 def test_rules_and_options_are_each_replaced_alone(conet, bike_model):
@@ -108,9 +108,10 @@ def test_rules_and_options_are_each_replaced_alone(conet, bike_model):
     (conet.folder / "prices.csv").write_text(PRICES)
     (conet.folder / "dearer.csv").write_text(PRICES.replace("1000", "1050"))
     (conet.folder / "rules.txt").write_text("price <= 1150\nframe != titanium\n")
-    (note,) = constrain("--options", "prices.csv")["notes"]
-    assert "no price" in note
-    assert "frame = step-through, frame = titanium" in note
+    (conet.folder / "partial.csv").write_text(PRICES.replace("frame,*,0\n", ""))
+    result = conet("constrain", "m.json", "--options", "partial.csv", "-o", "m.json", status=2)
+    assert "no price for frame = step-through, frame = titanium" in result.stderr
+    constrain("--options", "prices.csv")
     assert dead_frames("rules.txt") == ["carbon", "titanium"]
     assert dead_frames("--options", "dearer.csv") == ["carbon", "steel", "titanium"]
     result = conet("constrain", "m.json", "--remove-options", "-o", "m.json", status=2)

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "model/shop_helpers.hpp"
 
 namespace conet::test {
@@ -9,9 +11,10 @@ Configuration ruled(const std::string& rules) {
 
 TEST(Preferences, AreFollowedWhereTheyCanBeBuilt) {
   for (const std::string fabric : {"cotton", "linen", "silk"}) {
-    Configuration blind =
-        ruled("prefer motor = yes when fabric = " + fabric + "\nprefer fabric = " + fabric +
-              " when size = L\nprefer motor = no\nwidth = 60 -> fabric != " + fabric);
+    Configuration blind = ruled(
+        fmt::format("prefer motor = yes when fabric = {0}\nprefer fabric = {0} when size = L\n"
+                    "prefer motor = no\nwidth = 60 -> fabric != {0}",
+                    fabric));
     const auto product = [&](const std::string& rest) {
       return ask(blind, R"({"choices": {"size": "L", )" + rest + "}")["completion"];
     };

@@ -78,6 +78,7 @@ void refuse_gaps(const OptionsTable& table, std::size_t price, const Schema& sch
     Row row = schema.open_row();
     if (unpriced.size() > most_listed || !extend(row, tests, feasibility)) return;
     std::vector<std::string> parts;
+    parts.reserve(tests.size());
     for (const OneOf& test : tests)
       parts.push_back(schema.name(test.attribute) + " = " +
                       schema.text(test.attribute, row[test.attribute]));

@@ -25,6 +25,14 @@ std::string describe_dates(const OptionRow& row, const Schema& schema) {
   return text;
 }
 
+/// What is off sale keeps a price, or else its dates would seem to take part in every budget.
+const std::string& priced_day(const OptionsTable& table, const Segment& segment,
+                              const std::string& day) {
+  const OptionRow* dated = table.off_sale(segment, day);
+  if (dated == nullptr) return day;
+  return dated->from > day ? dated->from : dated->until;
+}
+
 }  // namespace
 
 PriceList::PriceList(const Catalogue& catalogue, std::string day, Conditions& gates)
@@ -57,11 +65,8 @@ void PriceList::add_rows(std::size_t quantity) {
   // All that one condition adds, such as a market's whole list.
   std::map<GateId, LinearSum> parts;
   for (const Segment& segment : table_->segments) {
-    // What is off sale keeps a price, or else its dates would seem to take part in every budget.
-    std::string day = day_;
-    if (const OptionRow* dated = table_->off_sale(segment, day_))
-      day = dated->from > day_ ? dated->from : dated->until;
-    const OptionRow* row = winners.emplace_back(table_->winner(segment, quantity, day));
+    const OptionRow* row =
+        winners.emplace_back(table_->winner(segment, quantity, priced_day(*table_, segment, day_)));
     if (row == nullptr) continue;
     for (const OneOf& test : row->when) tested.push_back(test.attribute);
     const Amount amount = row->amounts[quantity].value_or(Decimal()).millionths;
