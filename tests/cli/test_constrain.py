@@ -94,7 +94,13 @@ def test_pipes_carry_the_catalogue_and_the_model(conet, bike_model):
     assert conet.json("complete", "-", stdin=result.stdout)["completion"]["line"] == "road"
 
 
-PRICES = "attribute,value,price\n,,1000\nframe,alloy,0.10\nframe,carbon,900\nframe,steel,120\nframe,*,0\n"
+PRICES = """attribute,value,price
+,,1000
+frame,alloy,0.10
+frame,carbon,900
+frame,steel,120
+frame,*,0
+"""
 
 
 def test_rules_and_options_are_each_replaced_alone(conet, bike_model):
