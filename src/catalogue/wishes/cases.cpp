@@ -1,6 +1,6 @@
 // The choices and wishes make one region, which is split until no gate is open in its parts. A part
 // keeps the limits that some of its products would break, and the values that those limits leave. A
-// discount on several attributes makes a limit only a relaxation. If that is loose beside the room
+// discount on several attributes makes a limit only a relaxation. If it is large beside the room
 // that the limit leaves, most draws would fail the check, and the part is split by the discount
 // too.
 #include "catalogue/wishes/cases.hpp"
@@ -15,6 +15,9 @@
 
 namespace conet {
 namespace {
+
+// A discount is split by unless the room below the limit is so many times as large.
+constexpr Amount terms_in_room = 4;
 
 /// False if that leaves no product.
 bool choose_all(RowView choices, const Schema& schema, Region& region) {
@@ -58,7 +61,9 @@ class Splitter {
         conditions_(solver.conditions()),
         query_(std::move(query)),
         problem_(std::make_shared<Residue::Problem>(conditions_, *solver.data().schema, query_)),
-        product_(query_.choices) {}
+        product_(query_.choices) {
+    problem_->is_hub = &solver.hubs();
+  }
 
   std::vector<Case> split(Region whole) {
     for (waiting_.push_back(std::move(whole)); !waiting_.empty(); waiting_.pop_front()) {
@@ -126,20 +131,23 @@ class Splitter {
   void add_limited(const std::shared_ptr<Residue>& residue) {
     const Region& region = residue->region();
     Case made{region.allowed};
-    bool is_exact = !residue->open_gate();
+    bool is_loose = false;
     bool is_split = false;
     for_each_side(region, [&](SumId id, Amount sign, Amount most) {
       if (is_split || !can_exceed(region, id, sign, most)) return;
       const LinearSum& sum = conditions_.sums()[id];
-      const Residue::Relaxed relaxed = residue->relax(sum, sign);
-      made.limits.push_back(limit_of(relaxed, most, solver_.data(), region.allowed));
-      if (relaxed.gap == 0) return;
-      is_exact = false;
-      is_split =
-          relaxed.gap > room(id, sign, most) && try_split(*residue, residue->loose_term(sum));
+      const CatalogueData& data = solver_.data();
+      made.limits.push_back(limit_of(residue->relax(sum, sign), most, data, region.allowed));
+      made.aims.push_back(limit_of(residue->estimate(sum, sign), most, data, region.allowed));
+      const std::optional<GateId> term = residue->loose_term(sum);
+      if (!term) return;
+      is_loose = true;
+      is_split = std::abs(sum.by_gate.at(*term)) > room(id, sign, most) / terms_in_room &&
+                 try_split(*residue, term);
     });
     if (is_split) return;
-    if (!is_exact) {
+    if (!is_loose) made.aims.clear();
+    if (is_loose || residue->open_gate()) {
       made.check = [problem = problem_, residue](RowView product) {
         return !residue->fault_of(product);
       };

@@ -35,6 +35,7 @@ class CircuitSearch::Run {
         problem_(search.conditions_, search.schema_, query),
         forbidden_(graph_.marked().size()) {
     problem_.marked = graph_.marked();
+    problem_.is_hub = &search.is_hub_;
     std::erase_if(problem_.required, [&](GateId gate) {
       const auto found = std::ranges::find(problem_.marked, search.conditions_.negation(gate));
       if (found != problem_.marked.end()) forbidden_[found - problem_.marked.begin()] = true;
@@ -50,7 +51,7 @@ class CircuitSearch::Run {
       if (query_.choices[id] != open_value) region.choose({id, query_.choices[id]});
     };
     for (const AttributeId id : search_.schema_.ids()) {
-      if (search_.is_given_[id]) choose(id);
+      if (search_.is_hub_[id]) choose(id);
     }
     Residue residue(problem_, std::move(region));
     if (residue.is_empty()) return;
@@ -142,7 +143,11 @@ class CircuitSearch::Run {
       } else if (range.most < largest_cost) {
         add(sum, 1, range.most);
       }
-      if (range.least > -largest_cost) add(sum, -1, -range.least);
+      if (range.least == -largest_cost) continue;
+      add(sum, -1, -range.least);
+      tracks.back().is_opposite =
+          (&sum == query_.objective || range.most < largest_cost) && !residue.loose_term(sum);
+      if (&sum == query_.objective) std::rotate(tracks.begin() + 1, tracks.end() - 1, tracks.end());
     }
     if (tracks.empty()) add(nothing_, 1, 0);
     const std::size_t count = tracks.size();
@@ -183,7 +188,7 @@ class CircuitSearch::Run {
     return std::nullopt;
   }
 
-  /// Finds the target's lowest cost in the region, or a gate to split by.
+  /// Finds the target's lowest cost in the region, or a pivot to split by.
   std::optional<GateId> settle(Target target, bool splits_at_once, Residue& residue,
                                Relaxation& relaxation) {
     const bool has_objective = query_.objective != nullptr;
@@ -193,7 +198,7 @@ class CircuitSearch::Run {
     Amount low = std::max(bound + relaxation.constant, relaxation.range.least);
     const auto high = [&] { return std::min(best - 1, relaxation.range.most); };
     if (low > high()) return std::nullopt;
-    if (splits_at_once && relaxation.open) return relaxation.open;
+    if (splits_at_once && relaxation.open) return residue.pivot_of(*relaxation.open);
     if (target && !relaxation.open && relaxation.tracks == 1) {
       best_of(target) = has_objective ? low : 0;
       return std::nullopt;
@@ -204,10 +209,14 @@ class CircuitSearch::Run {
     for (std::size_t turn = 0; low <= high() && (has_objective || turn == 0); ++turn) {
       Amount most = turn % 2 == 1 ? high() : low + (high() - low) / 2;
       if (turn == 0) most = low;
-      if (!relaxation.walk.find(target, most - relaxation.constant)) {
+      const Walk::Outcome outcome = relaxation.walk.find(target, most - relaxation.constant);
+      if (const auto& lattice = relaxation.walk.lattice();
+          lattice && outcome == Walk::Outcome::gave_up)
+        return search_.conditions_.test(lattice->odd_attribute, lattice->odd_values);
+      if (outcome == Walk::Outcome::none) {
         low = most + 1;
       } else if (const std::optional<GateId> fault = judge(target, most, residue, relaxation)) {
-        return fault;
+        return residue.pivot_of(*fault);
       }
     }
     return std::nullopt;
@@ -232,8 +241,8 @@ class CircuitSearch::Run {
     } else {
       Relaxation relaxation = relax(residue);
       for (const Target target : targets) {
-        if (const std::optional<GateId> fault = settle(target, splits_at_once, residue, relaxation))
-          by_pivot[residue.pivot_of(*fault)].push_back(target);
+        if (const std::optional<GateId> pivot = settle(target, splits_at_once, residue, relaxation))
+          by_pivot[*pivot].push_back(target);
       }
     }
     for (const auto& [pivot, left] : by_pivot) {
@@ -251,14 +260,14 @@ class CircuitSearch::Run {
   const LinearSum nothing_;
 };
 
-/// Whether the gate only ties attributes together, of which at least two are not given.
+/// Whether the gate only ties attributes together, of which at least two are no hubs.
 bool CircuitSearch::can_mark(GateId gate) {
   can_mark_.resize(conditions_.formula().gates.size());
   std::optional<bool>& known = can_mark_[gate];
   if (known) return *known;
   const std::vector<AttributeId> scope = conditions_.formula().scope(gate);
   known = scope.size() > 1 && scope.back() != Conditions::compared &&
-          std::ranges::count_if(scope, [&](AttributeId id) { return !is_given_[id]; }) > 1;
+          std::ranges::count_if(scope, [&](AttributeId id) { return !is_hub_[id]; }) > 1;
   return *known;
 }
 
@@ -319,7 +328,17 @@ ValueTable<Amount> CircuitSearch::least_by_value(const Query& query, std::vector
   Run run(*this, query);
   run.by_value = ValueTable<Amount>(schema_, unreachable);
   run.start({wanted.begin(), wanted.end()});
-  return std::move(run.by_value);
+  ValueTable<Amount> lowest = std::move(run.by_value);
+  // A hub's choice settles gates, so each of its other values is a search of its own.
+  for (const auto [attribute, value] : wanted) {
+    const ValueId chosen = query.choices[attribute];
+    if (!is_hub_[attribute] || chosen == open_value || chosen == value) continue;
+    Query other = query;
+    other.choices[attribute] = value;
+    Row product(query.choices.size());
+    lowest[attribute][value] = least(other, product);
+  }
+  return lowest;
 }
 
 }  // namespace conet

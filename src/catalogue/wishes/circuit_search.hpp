@@ -11,14 +11,14 @@ namespace conet {
 
 class CircuitSearch final : public ProductSearch {
  public:
-  /// The references must outlive it. `is_given` says, by attribute, which ones questions usually
-  /// come with, as they do with the market.
+  /// The references must outlive it. `is_hub` says, by attribute, which ones many gates depend on,
+  /// as they do on the market. Those are split by, which is cheaper than marking all the gates.
   CircuitSearch(const Circuit& circuit, const Schema& schema, Conditions& conditions,
-                const std::vector<bool>& is_given, const Monitor& monitor)
+                const std::vector<bool>& is_hub, const Monitor& monitor)
       : circuit_(circuit),
         schema_(schema),
         conditions_(conditions),
-        is_given_(is_given),
+        is_hub_(is_hub),
         monitor_(monitor) {}
 
   Amount least(const Query& query, RowSpan product) override;
@@ -34,7 +34,7 @@ class CircuitSearch final : public ProductSearch {
   const Circuit& circuit_;
   const Schema& schema_;
   Conditions& conditions_;
-  const std::vector<bool>& is_given_;
+  const std::vector<bool>& is_hub_;
   const Monitor& monitor_;
   /// By gate, as far as it has been asked.
   std::vector<std::optional<bool>> can_mark_;

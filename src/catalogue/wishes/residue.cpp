@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "base/sorting.hpp"
@@ -69,13 +71,21 @@ Residue::State Residue::state_of_test(GateId id) const {
     if (range.most <= comparison->most) return State::holds;
     return range.least > comparison->most ? State::fails : State::open;
   }
-  const Formula::Gate& test = formula_.gates[id];
-  const std::size_t passing =
-      std::ranges::count_if(formula_.operands_of(test), [&](std::uint32_t value) {
-        return region_.allowed.contains(test.attribute, static_cast<ValueId>(value));
+  const double share = share_of(id);
+  if (share == 0) return State::fails;
+  return share == 1 ? State::holds : State::open;
+}
+
+/// Of its attribute's allowed values, those that pass.
+double Residue::share_of(GateId test) const {
+  const AttributeId attribute = formula_.gates[test].attribute;
+  const auto passing =
+      std::ranges::count_if(formula_.operands_of(formula_.gates[test]), [&](std::uint32_t value) {
+        return region_.allowed.contains(attribute, static_cast<ValueId>(value));
       });
-  if (passing == 0) return State::fails;
-  return passing == region_.allowed.count(test.attribute) ? State::holds : State::open;
+  return passing == 0
+             ? 0
+             : static_cast<double>(passing) / static_cast<double>(region_.allowed.count(attribute));
 }
 
 void Residue::evaluate(GateId id) {
@@ -178,7 +188,6 @@ Residue::Relaxed Residue::relax(const LinearSum& sum, Amount sign) {
       relaxed.marks[std::ranges::lower_bound(marked, gate) - marked.begin()] = sign * amount;
       continue;
     }
-    relaxed.gap += std::abs(amount);
     if (const Literal literal = stand_in(gate, sign * amount);
         literal.test != FormulaBuilder::always) {
       add_literal(literal, sign * amount, relaxed.values);
@@ -187,6 +196,32 @@ Residue::Relaxed Residue::relax(const LinearSum& sum, Amount sign) {
     }
   }
   return relaxed;
+}
+
+/// A conjunction of tests is made linear around their shares, and any other gate counts half.
+Residue::Relaxed Residue::estimate(const LinearSum& sum, Amount sign) {
+  const Reduced& reduced = reduce(sum);
+  Relaxed estimated{reduced.values, sign * reduced.constant};
+  for (Amount& amount : estimated.values.all()) amount *= sign;
+  for (const auto& [id, amount] : reduced.terms) {
+    const Formula::Gate& gate = formula_.gates[id];
+    double mean = static_cast<double>(sign * amount) / (gate.kind == GateKind::all ? 1 : 2);
+    std::vector<std::pair<Literal, double>> shares;
+    for (const GateId input :
+         formula_.operands_of(gate).first(gate.kind == GateKind::all ? gate.size : 0)) {
+      const auto [test, passes] = literals_[input];
+      if (test == FormulaBuilder::always) {
+        mean /= states_[input] == State::open ? 2 : 1;
+      } else {
+        mean *= shares.emplace_back(literals_[input], passes ? share_of(test) : 1 - share_of(test))
+                    .second;
+      }
+    }
+    for (const auto& [literal, share] : shares)
+      add_literal(literal, std::llround(mean / share), estimated.values);
+    estimated.constant += std::llround(mean * (1 - static_cast<double>(shares.size())));
+  }
+  return estimated;
 }
 
 std::optional<GateId> Residue::open_gate() const {
@@ -236,8 +271,11 @@ GateId Residue::pivot_of(GateId gate) const {
   while (formula_.gates[gate].kind != GateKind::test) {
     // A test of an attribute comes first, since a comparison brings one more limit to keep.
     gate = std::ranges::max(formula_.operands_of(formula_.gates[gate]), {}, [&](GateId input) {
-      return std::pair(literals_[input].test != FormulaBuilder::always,
-                       states_[input] == State::open);
+      const GateId test = literals_[input].test;
+      const bool is_literal = test != FormulaBuilder::always;
+      return std::tuple(is_literal && problem_.is_hub != nullptr &&
+                            (*problem_.is_hub)[formula_.gates[test].attribute],
+                        is_literal, states_[input] == State::open);
     });
   }
   return gate;

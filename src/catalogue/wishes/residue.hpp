@@ -21,8 +21,6 @@ class Residue {
     Amount constant;
     /// What each of the marked gates adds.
     std::vector<Amount> marks;
-    /// How much less it can be.
-    Amount gap = 0;
   };
 
   /// What stays the same from one region to the next.
@@ -35,6 +33,8 @@ class Residue {
     std::vector<GateId> cone;
     /// Sorted: the gates that the circuit decides, so that they need no splitting.
     std::span<const GateId> marked;
+    /// By attribute, or null: those to split by first.
+    const std::vector<bool>* is_hub = nullptr;
   };
 
   /// Narrows the region by what the required gates force. `problem` must outlive it.
@@ -45,6 +45,9 @@ class Residue {
   [[nodiscard]] const Region& region() const { return region_; }
   /// For `sign` times the sum, which is the objective or one of Conditions::sums().
   [[nodiscard]] Relaxed relax(const LinearSum& sum, Amount sign);
+
+  /// The same, but right on average, and no bound.
+  [[nodiscard]] Relaxed estimate(const LinearSum& sum, Amount sign);
 
   /// A required gate that some products of the region may fail.
   [[nodiscard]] std::optional<GateId> open_gate() const;
@@ -82,6 +85,7 @@ class Residue {
   };
 
   void evaluate(GateId id);
+  [[nodiscard]] double share_of(GateId test) const;
   [[nodiscard]] State state_of_test(GateId id) const;
   bool force(GateId root);
   void add_literal(Literal literal, Amount amount, ValueTable<Amount>& values) const;

@@ -30,6 +30,8 @@ using NodeKind = Circuit::Kind;
 constexpr std::size_t most_failures = 1'000'000;
 // Reading the clock costs more than a step does, and so many steps are still no noticeable delay.
 constexpr std::size_t steps_between_checks = 1 << 12;
+// In shares of a slack.
+constexpr float most_noise = 0.1F;
 // Each blend makes every step dearer.
 constexpr std::size_t most_blends = 4;
 // The weights move by a factor that starts at e² and shrinks to about 1.005 in so many rounds.
@@ -74,7 +76,12 @@ Walk::Walk(SearchGraph& graph, std::vector<Track> tracks, std::shared_ptr<Bounds
       given_(tracks_.size()),
       guide_(std::move(guide)),
       monitor_(monitor),
-      product_(tracks_[0].bounds->costs.values.attributes(), open_value) {}
+      product_(tracks_[0].bounds->costs.values.attributes(), open_value) {
+  const auto found = std::ranges::find(tracks_, true, &Track::is_opposite);
+  if (found == tracks_.end()) return;
+  opposite_ = found - tracks_.begin();
+  lattice_.emplace(found->bounds->costs);
+}
 
 Amount Walk::bound(Target target) {
   for (const Track& track : std::span(tracks_).first(given_).subspan(1)) {
@@ -83,11 +90,13 @@ Amount Walk::bound(Target target) {
   return lowest_cost(*tracks_[0].bounds, target);
 }
 
-bool Walk::find(Target target, Amount most) {
+Walk::Outcome Walk::find(Target target, Amount most) {
   tracks_[0].most = most;
-  // A blend costs many passes, so it waits until the walk has taken about as long.
-  const std::size_t patience = thresholds().walk_steps * (1 + circuit_.links() / 256);
-  for (std::size_t steps = patience;; steps *= 4) {
+  std::size_t steps = thresholds().walk_steps;
+  for (std::size_t round = 0;; ++round, steps += steps / 2 + 1) {
+    // Products that differ settle more values, and a walk that is stuck does best to start
+    // elsewhere.
+    noise_ = opposite_ != 0 && round % 2 == 0 ? most_noise : 0;
     for (std::size_t index = 0; index < factors_.size(); ++index) {
       Amount& limit = tracks_[given_ + index].most = 0;
       for (std::size_t track = 0; track < given_; ++track) {
@@ -96,9 +105,12 @@ bool Walk::find(Target target, Amount most) {
       }
     }
     const Outcome outcome = search(target, steps + 1);
-    if (outcome != Outcome::gave_up) return outcome == Outcome::found;
-    if (std::exchange(guide_, nullptr) == nullptr && given_ > 1) add_blend(target);
-    steps = std::max<std::size_t>(steps, 1);
+    if (outcome != Outcome::gave_up || (lattice_ && !lattice_->odd_values.empty())) return outcome;
+    guide_ = nullptr;
+    // A blend costs many passes, so it waits until the walk has taken about as long.
+    const bool can_blend = given_ > (opposite_ == 0 ? 1 : 2);
+    if (can_blend && round % 2 == 1 && steps >= thresholds().walk_steps * (circuit_.links() / 512))
+      add_blend(target);
   }
 }
 
@@ -107,6 +119,11 @@ Walk::Outcome Walk::search(Target target, std::size_t steps) {
   for (std::size_t track = 0; track < tracks_.size(); ++track) {
     slacks_[track] = tracks_[track].most - lowest_cost(*tracks_[track].bounds, target);
     if (slacks_[track] < 0) return Outcome::none;
+  }
+  if (lattice_) {
+    // The first cost that the step allows above the lower limit may be past the upper one.
+    const Amount width = tracks_[opposite_ - 1].most + tracks_[opposite_].most;
+    if (slacks_[opposite_] % lattice_->step > width) return Outcome::none;
   }
   if (!target) return descend({circuit_.root(), false}, steps);
   const auto [attribute, value] = *target;
@@ -132,6 +149,7 @@ Walk::Outcome Walk::descend(Item start, std::size_t& steps) {
   frames_.clear();
   options_.clear();
   push(start);
+  sort_by_spread();
   while (top_ != 0) {
     if (--steps == 0) return Outcome::gave_up;
     if (steps % steps_between_checks == 0) monitor_.throw_if_stopped();
@@ -159,16 +177,35 @@ Walk::Fingerprint Walk::state_of_last_frame() const {
   return state;
 }
 
+void Walk::add_cell(Item item) {
+  const std::uint64_t word = 2 * std::uint64_t{item.node} + (item.is_outside ? 1 : 0);
+  cells_.push_back({item, top_, mixed(cells_[top_].fingerprint, word)});
+  top_ = cells_.size() - 1;
+}
+
+/// A sum that must lie in a narrow range is met by deciding the large amounts first, and making up
+/// the difference with the small ones.
+void Walk::sort_by_spread() {
+  if (opposite_ == 0) return;
+  sorting_.clear();
+  for (; top_ != 0; top_ = cells_[top_].below) {
+    const Item item = cells_[top_].item;
+    Amount spread = 0;
+    for (const Track& track : std::span(tracks_).subspan(opposite_ - 1, 2)) {
+      const Amount own = track.bounds->below[item.node];
+      spread -= item.is_outside ? track.bounds->through[item.node] - own : own;
+    }
+    sorting_.emplace_back(spread, item);
+  }
+  std::ranges::sort(sorting_);
+  for (const auto& [spread, item] : sorting_) add_cell(item);
+}
+
 /// Only what has options gets a cell. Small nodes end up on top, so that the stack stays short and
 /// many ways lead to the same one.
 void Walk::push(Item item) {
-  const auto add = [&](Item added) {
-    const std::uint64_t word = 2 * std::uint64_t{added.node} + (added.is_outside ? 1 : 0);
-    cells_.push_back({added, top_, mixed(cells_[top_].fingerprint, word)});
-    top_ = cells_.size() - 1;
-  };
   if (item.is_outside) {
-    if (item.node != circuit_.root()) add(item);
+    if (item.node != circuit_.root()) add_cell(item);
     return;
   }
   for (unpacking_.assign(1, item.node); !unpacking_.empty();) {
@@ -179,7 +216,7 @@ void Walk::push(Item item) {
     if (node.kind == NodeKind::all) {
       unpacking_.insert(unpacking_.end(), operands.begin(), operands.end());
     } else if (node.kind == NodeKind::any || (node.attribute != mark && node.size > 1)) {
-      add({id, false});
+      add_cell({id, false});
     } else if (node.attribute != mark) {
       product_[node.attribute] = static_cast<ValueId>(operands[0]);
     }
@@ -229,6 +266,8 @@ void Walk::weigh_options(Frame& frame, Item item) {
     }
     if (track < tracks_.size()) continue;
     if (guide_) score += static_cast<float>(regret(*guide_, item, options[position]));
+    chance_ = chance_ * 1'664'525 + 1'013'904'223;
+    score += noise_ * static_cast<float>(chance_) * 0x1p-32F;
     options_.push_back({score, static_cast<std::uint32_t>(position)});
   }
   frame.weighed = end;
@@ -268,6 +307,7 @@ bool Walk::take_next_option() {
       if (sibling != item.node) push({sibling, false});
     }
   }
+  sort_by_spread();
   return true;
 }
 

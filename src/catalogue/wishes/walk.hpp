@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "catalogue/wishes/bounds.hpp"
+#include "catalogue/wishes/lattice.hpp"
 #include "conet/monitor.hpp"
 
 namespace conet {
@@ -19,9 +19,12 @@ using Target = std::optional<Choice>;
 
 class Walk {
  public:
+  enum class Outcome { found, none, gave_up };
   struct Track {
     std::shared_ptr<Bounds> bounds;
     Amount most;
+    /// Whether its costs are minus those of the track before it.
+    bool is_opposite = false;
   };
 
   /// The tracks' costs forbid and penalise the same values. `guide`, if any, has them too, and says
@@ -32,10 +35,13 @@ class Walk {
   /// No product with the target costs less on the first track. `unreachable` if a pass shows that
   /// none keeps to the limits.
   [[nodiscard]] Amount bound(Target target);
-  /// With `most` in place of the first track's limit.
-  bool find(Target target, Amount most);
+  /// With `most` in place of the first track's limit. It gives up only where lattice() has odd
+  /// values.
+  Outcome find(Target target, Amount most);
+  /// Of the sum that is bounded from both sides, if there is one.
+  [[nodiscard]] const std::optional<Lattice>& lattice() const { return lattice_; }
 
-  // These follow a find() that was true.
+  // These follow a find() that has found a product.
 
   /// Attributes that the circuit lacks are open.
   [[nodiscard]] RowView product() const { return product_; }
@@ -50,6 +56,7 @@ class Walk {
   struct Item {
     NodeId node;
     bool is_outside;
+    auto operator<=>(const Item&) const = default;
   };
   using Fingerprint = std::array<std::uint64_t, 2>;
   /// The items form a stack that shares its lower part with those of earlier frames.
@@ -71,7 +78,6 @@ class Walk {
     float score;
     std::uint32_t position;
   };
-  enum class Outcome { found, none, gave_up };
 
   [[nodiscard]] const Amount* slack(std::size_t depth) const {
     return &slacks_[depth * tracks_.size()];
@@ -79,6 +85,8 @@ class Walk {
   Outcome search(Target target, std::size_t steps);
   Outcome descend(Item start, std::size_t& steps);
   void push(Item item);
+  void add_cell(Item item);
+  void sort_by_spread();
   std::span<const std::uint32_t> options_of(Item item);
   [[nodiscard]] Amount regret(const Bounds& bounds, Item item, std::uint32_t option) const;
   void weigh_options(Frame& frame, Item item);
@@ -96,7 +104,13 @@ class Walk {
   std::vector<std::vector<Amount>> factors_;
   /// For each given track, what no cost lies beyond. Found on first use.
   std::vector<Amount> sizes_;
+  /// The first track that is opposite to another, or 0.
+  std::size_t opposite_ = 0;
+  std::optional<Lattice> lattice_;
   std::shared_ptr<Bounds> guide_;
+  /// How much chance may add to an option's score, and the state of that chance.
+  float noise_ = 0;
+  std::uint32_t chance_ = 1;
   const Monitor& monitor_;
 
   Row product_;
@@ -107,6 +121,7 @@ class Walk {
   std::vector<Amount> slacks_;
   std::vector<Option> options_;
   std::vector<NodeId> unpacking_;
+  std::vector<std::pair<Amount, Item>> sorting_;
   /// Of the items that have many options, the one that was taken last.
   std::unordered_map<NodeId, std::uint32_t> last_taken_;
   /// By items and slacks but the first: the largest first slack that was not enough.

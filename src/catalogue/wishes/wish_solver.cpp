@@ -44,9 +44,7 @@ WishSolver::WishSolver(const Catalogue& catalogue, const std::string& day)
   price_sum_ = conditions_.multiple_of(price.sum);
   rates_ = conditions_.rates_of(price);
   price_has_hidden_ = is_hidden(conditions_.scope(price));
-  for (const AttributeId id : catalogue.schema().ids())
-    is_given_.push_back(catalogue.schema().is_context(id) ||
-                        (table != nullptr && table->market == id));
+  find_hubs();
   for (const PriceList::Condition& condition : price_list_.conditions()) {
     Wish& wish = wishes.emplace_back(wish_for(condition.gate));
     wish.condition = &condition;
@@ -55,6 +53,28 @@ WishSolver::WishSolver(const Catalogue& catalogue, const std::string& day)
   }
   first_sums_ = conditions_.sums().size();
   first_gates_ = conditions_.formula().gates.size();
+}
+
+bool WishSolver::sets_currency(AttributeId attribute) const {
+  return data().schema->is_context(attribute) ||
+         (data().options && data().options->market == attribute);
+}
+
+/// Questions come with the contexts. Any other hub is in most of many gates.
+void WishSolver::find_hubs() {
+  std::vector<std::size_t> counts(data().schema->size());
+  std::size_t ties = 0;
+  for (const NamedSum& total : price_list_.totals()) {
+    for (const auto& [gate, amount] : total.sum.by_gate) {
+      const std::vector<AttributeId> scope = conditions_.formula().scope(gate);
+      if (scope.size() < 2 || scope.back() == Conditions::compared) continue;
+      for (const AttributeId id : scope) ++counts[id];
+      ++ties;
+    }
+  }
+  const std::size_t least = std::max(ties / 2, thresholds().most_cases);
+  for (const AttributeId id : data().schema->ids())
+    is_hub_.push_back(sets_currency(id) || counts[id] > least);
 }
 
 std::shared_ptr<WishSolver> standing_solver(const Catalogue& catalogue) {
@@ -162,8 +182,7 @@ ProductSearch& WishSolver::search(bool with_hidden) {
   if (circuit == nullptr) {
     made = std::make_unique<SatSearch>(data(), conditions_, monitor);
   } else {
-    made =
-        std::make_unique<CircuitSearch>(*circuit, *data().schema, conditions_, is_given_, monitor);
+    made = std::make_unique<CircuitSearch>(*circuit, *data().schema, conditions_, is_hub_, monitor);
   }
   return *made;
 }
@@ -272,7 +291,7 @@ ValueTable<Amount> WishSolver::lowest_prices(const Demands& demands, RowView cho
     std::vector<Choice> wanted;
     for (const AttributeId id : IdRange<AttributeId>(attributes)) {
       // Another market's price would be in another currency.
-      const ValueId only = is_given_[id] ? query.choices[id] : open_value;
+      const ValueId only = sets_currency(id) ? query.choices[id] : open_value;
       query.region.allowed.for_each(id, [&](ValueId value) {
         if (only == open_value || only == value) wanted.push_back({id, value});
       });

@@ -45,6 +45,9 @@ class WishSolver final : public Reasoner {
   /// Whether so many different wishes have passed through that a new solver should take over.
   [[nodiscard]] bool is_too_large() const;
 
+  /// By attribute: whether many gates depend on it.
+  [[nodiscard]] const std::vector<bool>& hubs() const { return is_hub_; }
+
   Wish wish_for(GateId gate);
   /// Of the wishes at these positions. Positions past the last wish are passed over.
   [[nodiscard]] Demands demands_of(std::span<const std::size_t> positions) const;
@@ -95,6 +98,8 @@ class WishSolver final : public Reasoner {
   [[nodiscard]] bool is_hidden(std::span<const AttributeId> sorted) const {
     return !sorted.empty() && sorted.back() >= data().base->size();
   }
+  [[nodiscard]] bool sets_currency(AttributeId attribute) const;
+  void find_hubs();
   /// Calls `ask(query, price_of)` for each rate that the price's percentages can add up to.
   template <typename Ask>
   void for_each_rate(const Demands& demands, RowView choices, const Ask& ask);
@@ -108,7 +113,7 @@ class WishSolver final : public Reasoner {
   Conditions::Multiple price_sum_{};
   std::vector<Conditions::Rate> rates_;
   bool price_has_hidden_ = false;
-  std::vector<bool> is_given_;
+  std::vector<bool> is_hub_;
   std::size_t first_sums_ = 0;
   std::size_t first_gates_ = 0;
 
