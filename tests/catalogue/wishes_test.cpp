@@ -18,7 +18,6 @@ namespace {
 
 constexpr std::size_t attribute_count = 5;
 constexpr int value_count = 3;
-constexpr bool HAS_PERCENT = false;
 
 /// A rule's text, and its meaning as the test itself works it out.
 struct Predicate {
@@ -32,6 +31,8 @@ class Shop {
   Shop(unsigned seed, const CatalogueOptions& how) : random_(seed) {
     std::vector<Attribute> attributes;
     std::string rules;
+    // Then all prices are round but those of one attribute.
+    const bool is_round = seed % 3 == 1;
     std::string options = "attribute,value,price,weight,until\n,,100.5,7,\n";
     for (std::size_t id = 0; id < attribute_count; ++id) {
       attributes.push_back({fmt::format("a{}", id), {"v0", "v1", "v2"}});
@@ -39,7 +40,7 @@ class Shop {
       for (int value = 0; value < value_count; ++value) {
         // In every third model, a hidden attribute costs nothing.
         const bool is_free = id + 1 == attribute_count && seed % 3 == 0;
-        cents_[id][value] = is_free ? 0 : below(60) * 25 - 200;
+        cents_[id][value] = is_free ? 0 : below(60) * (is_round && id > 0 ? 250 : 25) - 200;
         weights_[id][value] = is_free ? 0 : below(9);
         is_retired_[id][value] = below(25) == 0;
         options += fmt::format("a{},v{},{:.2f},{},{}\n", id, value, cents_[id][value] / 100.0,
@@ -47,10 +48,11 @@ class Shop {
       }
     }
     for (int count = below(7); count > 0; --count) {
-      const auto& [condition, cents] = surcharges_.emplace_back(tie(), (below(30) - 20) * 50);
+      const auto& [condition, cents] =
+          surcharges_.emplace_back(tie(), (below(30) - 20) * (is_round ? 250 : 50));
       rules += fmt::format("price {:+.2f} when {}\n", cents / 100.0, condition.text);
     }
-    for (int count = seed % 5 < 2 && HAS_PERCENT ? 1 + below(3) : 0; count > 0; --count) {
+    for (int count = seed % 5 < 2 ? 1 + below(3) : 0; count > 0; --count) {
       const auto& [condition, permille] =
           percentages_.emplace_back(below(2) == 0 ? test() : tie(), (below(12) - 8) * 25 + 5);
       rules += fmt::format("price {:+.1f}% when {}\n", permille / 10.0, condition.text);
@@ -65,9 +67,7 @@ class Shop {
     for (const Row& row : every_row(catalogue->schema())) {
       const auto holds = [&](const Predicate& constraint) { return constraint.holds(row); };
       if (std::ranges::all_of(constraints, holds)) products.push_back(row);
-      if (holds(constraints[0]) && holds(constraints[1]) &&
-          (HAS_PERCENT || std::ranges::all_of(constraints, holds)))
-        compiled.push_back(row);
+      if (holds(constraints[0]) && holds(constraints[1])) compiled.push_back(row);
     }
   }
 
@@ -80,7 +80,7 @@ class Shop {
     int factor = 1000;
     for (const auto& [condition, permille] : percentages_)
       factor += condition.holds(row) ? permille : 0;
-    return (total * factor + 500) / 1000;
+    return floor_quotient(total * factor + 500, 1000);
   }
   [[nodiscard]] int weight(RowView row) const {
     int total = 7;
@@ -357,7 +357,6 @@ void check_conflict(const Asked& asked, Wishlist& wishlist) {
     EXPECT_EQ(clash->lowest_price,
               asked.lowest(clash->choices, wanted & asked.all_but_price_limits()));
   }
-  if (asked.is_late && !HAS_PERCENT) return;
   if (!clash->off_sale.empty()) {
     EXPECT_TRUE(asked.lowest(clash->choices, wanted, false));
     return;
@@ -399,7 +398,6 @@ void check_repairs(const Asked& asked, Wishlist& wishlist) {
 }
 
 void check_models(unsigned first, unsigned count, const CatalogueOptions& how = {}) {
-  if (const char* more = std::getenv("MORE")) count *= std::atoi(more);
   for (unsigned seed = first; seed < first + count; ++seed) {
     Shop shop(seed, how);
     if (shop.products.empty()) continue;
@@ -449,6 +447,22 @@ TEST(Wishes, AgreeWithEnumerationWhereWalksBlendTheirLimits) {
 
 TEST(Wishes, AgreeWithEnumerationWithoutACircuit) {
   check_models(400, 12, solver_only);
+}
+
+TEST(StandingRules, ServeASumOfMeasurementsAndAreCited) {
+  const Catalogue catalogue =
+      catalogue_alone({"w: 1200..4100\nl: 300..2000\nr: 300..2000\nl + r = w\nl != 301"});
+  ASSERT_TRUE(has_standing_rules(catalogue));
+  const Schema& schema = catalogue.schema();
+  Feasibility feasibility(catalogue);
+  // No two sides add up to more than 4000.
+  EXPECT_EQ(feasibility.valid_values(schema.open_row()).count(schema.require("w")), 2801U);
+  EXPECT_EQ(feasibility.valid_values(row_of(schema, "w=3900")).count(schema.require("l")), 101U);
+  Row row = row_of(schema, "w=2500 l=1234");
+  ASSERT_TRUE(feasibility.fill(row));
+  EXPECT_EQ(row, row_of(schema, "w=2500 l=1234 r=1266"));
+  EXPECT_THAT(feasibility.rules_against(choices_of(row_of(schema, "w=3900 l=1000"))),
+              testing::ElementsAre(Citation{"file1", 4, "l + r = w"}));
 }
 
 }  // namespace

@@ -177,10 +177,13 @@ std::optional<Clash> Wishlist::conflict(std::span<const Choice> choices,
   Members members(*solver_, choices, given);
   Positions conditions(solver_->wishes.size() - texts_.size());
   std::iota(conditions.begin(), conditions.end(), texts_.size());
-  // What cannot be had on the day at all is not the fault of any choice.
-  std::optional<Positions> found = given.empty() ? std::nullopt : members.conflict(conditions);
-  if (!found) found = members.conflict(members.all());
+  Positions free;
+  std::ranges::set_difference(members.all(), conditions, std::back_inserter(free));
+  // The day's conditions hold anyway, so the customer's part is made as small as they allow.
+  std::optional<Positions> found = members.conflict(free, conditions);
   if (!found) return std::nullopt;
+  std::ranges::copy(members.conflict(conditions, *found).value_or(Positions()),
+                    std::back_inserter(*found));
   Clash clash{.choices = members.choices(*found)};
   for (const std::size_t member : *found) {
     if (member < texts_.size()) {

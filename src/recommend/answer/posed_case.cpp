@@ -25,8 +25,11 @@ bool PosedCase::settle(const Case& given) {
 bool PosedCase::pose(const Case& given, LanePass::Goal goal) {
   tilt.clear();
   if (!writer_.write(given.allowed, settled, tape)) return false;
-  for (const Limit& limit : given.limits) {
-    if (!tilt.add_limit(tape, limit.costs, limit.most)) return false;
+  for (std::size_t index = 0; index < given.limits.size(); ++index) {
+    const std::size_t binding = tilt.slacks().size();
+    if (!tilt.add_limit(tape, given.limits[index].costs, given.limits[index].most)) return false;
+    if (tilt.slacks().size() > binding && index < given.aims.size())
+      tilt.aim_at(tape, given.aims[index].costs, given.aims[index].most);
   }
   if (!tilt.slacks().empty()) {
     const std::size_t merged = model.kind_logs.size() / lane_count - 1;
