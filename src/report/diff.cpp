@@ -84,7 +84,7 @@ Diff diff(const Model& old_model, const Model& new_model, const Monitor& monitor
   add_take_rate_changes(pair);
   add_suggestion_changes(pair);
   add_rule_changes(pair);
-  add_catalogue_changes(pair, monitor);
+  add_catalogue_changes(pair);
   std::ranges::stable_sort(pair.changes, std::greater(), &report::Change::importance);
 
   Json changes = Json::array();

@@ -53,6 +53,6 @@ void add_rule_changes(ModelPair& pair);
 void add_lost_options(ModelPair& pair);
 /// Discounts, surcharges, and the amounts and dates of the options table.
 void add_price_changes(ModelPair& pair);
-void add_catalogue_changes(ModelPair& pair, const Monitor& monitor);
+void add_catalogue_changes(ModelPair& pair);
 
 }  // namespace conet::report

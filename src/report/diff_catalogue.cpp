@@ -77,7 +77,7 @@ std::set<std::string> rules_of(const Catalogue& catalogue) {
 }
 
 /// Only where both count the same options, so that a rare value in one history makes no difference.
-void add_product_count(ModelPair& pair, const Monitor& monitor) {
+void add_product_count(ModelPair& pair) {
   const auto sorted_values = [](const Marginals& side) {
     std::set<std::string> offered;
     for (const Choice choice : side.overall().allowed_choices()) {
@@ -86,8 +86,8 @@ void add_product_count(ModelPair& pair, const Monitor& monitor) {
     return offered;
   };
   if (sorted_values(pair.before) != sorted_values(pair.now)) return;
-  const auto before = report_on(*pair.before.model().catalogue(), nullptr, monitor).products;
-  const auto now = report_on(*pair.now.model().catalogue(), nullptr, monitor).products;
+  const auto& before = CatalogueData::of(*pair.before.model().catalogue()).products;
+  const auto& now = CatalogueData::of(*pair.now.model().catalogue()).products;
   if (!before || !now || before == now) return;
   pair.changes.push_back({"products",
                           least_move,
@@ -97,7 +97,7 @@ void add_product_count(ModelPair& pair, const Monitor& monitor) {
 
 }  // namespace
 
-void add_catalogue_changes(ModelPair& pair, const Monitor& monitor) {
+void add_catalogue_changes(ModelPair& pair) {
   const Catalogue* before = pair.before.model().catalogue();
   const Catalogue* now = pair.now.model().catalogue();
   if (before == nullptr && now == nullptr) return;
@@ -116,7 +116,7 @@ void add_catalogue_changes(ModelPair& pair, const Monitor& monitor) {
       add_list_change(pair, "catalogue_rules", "Catalogue rules", old_rules, new_rules,
                       Json::object());
     }
-    add_product_count(pair, monitor);
+    add_product_count(pair);
   }
 }
 

@@ -316,3 +316,26 @@ def test_diff_names_the_market_and_the_families_of_the_caravans(conet, data, tmp
     conet("constrain", "old.json", rules, "more.txt", "-o", "new.json")
     opening = conet("diff", "old.json", "new.json").stdout.splitlines()[3]
     assert "market = NO, customers can no longer buy family = campervan or motorhome" in opening
+
+
+def test_a_feature_model_is_printed_as_its_tree(conet, tmp_path):
+    (tmp_path / "tree.uvl").write_text(
+        "features\n\tPC\n\t\tmandatory\n\t\t\tCPU\n\t\t\t\talternative\n"
+        "\t\t\t\t\tFast\n\t\t\t\t\t\talternative\n\t\t\t\t\t\t\tF1\n\t\t\t\t\t\t\tF2\n"
+        "\t\t\t\t\tSlow\n\t\toptional\n\t\t\tFan\n"
+    )
+    conet("learn", "--constraints", "tree.uvl", "-o", "pc.json")
+    product = conet("complete", "pc.json", "F2=yes", "Fan=no").stdout
+    assert product == "PC\n  CPU\n    Fast\n      F2\n"
+    assert "F1" not in conet("recommend", "pc.json").stdout
+    groups = conet("recommend", "pc.json", "Fast=yes").stdout
+    assert "  CPU\n    1 of: Fast (chosen)\n    Fast\n      1 of: F" in groups
+
+
+def test_why_names_only_the_conditions_that_decide(conet, learn):
+    rows = [
+        {"make": f"m{place % 12}", "size": "L" if place % 12 < 5 else "S"} for place in range(1200)
+    ]
+    reason = conet.json("complete", learn("model.json", rows), "make=m3", "--why")["why"]["size"]
+    assert "m3" in reason["text"]
+    assert not any(f"m{other}" in reason["text"] for other in (0, 1, 2, 4, 5))

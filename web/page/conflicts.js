@@ -70,10 +70,18 @@ export async function explainConflict(answer, decisions, fixed, subject, ask) {
       }
       return changes;
     });
+  // The service's lowest price is for the clash alone, and the other choices would refuse it again.
+  /** @type {number | undefined} */
+  let cheapest;
+  const budgets = clash.members.filter(({ kind }) => kind === "budget");
+  if (budgets.length) {
+    const question = { decisions: without(decisions, budgets), cheapest: true };
+    followUps.push([question, ({ price }) => (cheapest = price)]);
+  }
   const answers = await ask(
     "complete",
     followUps.map(([question]) => question),
   );
   followUps.forEach(([, use], place) => use(answers[place]));
-  return { ...clash, subject, repairs, cheapest: answer.lowest_price };
+  return { ...clash, subject, repairs, cheapest };
 }

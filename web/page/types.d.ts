@@ -139,7 +139,6 @@ export interface Answer extends Product {
   conflict?: Values;
   wishes?: string[];
   rules?: Citation[];
-  lowest_price?: number;
   repairs?: { drop: Values; instead: Values; drop_wishes?: string[] }[];
 }
 
