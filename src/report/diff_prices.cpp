@@ -101,6 +101,7 @@ using Cells = std::map<std::tuple<std::string, std::size_t, std::string>, Cell>;
 
 Cells cells_of(const OptionsTable& table, const Schema& schema) {
   std::vector<const OptionRow*> rows;
+  rows.reserve(table.rows.size());
   for (const OptionRow& row : table.rows) rows.push_back(&row);
   std::ranges::stable_sort(rows, {}, &OptionRow::from);
   std::map<std::pair<std::string, std::string>, std::size_t> periods;

@@ -114,6 +114,7 @@ const Shares* Marginals::among(const When& when) {
   std::vector<std::string> wishes;
   for (const auto& [attribute, values] : when) {
     std::vector<std::string> texts;
+    texts.reserve(values.size());
     for (const ValueId value : values) texts.push_back(in_quotes(schema().text(attribute, value)));
     if (values.size() == 1) {
       choices.push_back({attribute, values.front()});
