@@ -5,9 +5,27 @@
 
 namespace conet::server {
 
-enum class Route { complete, recommend, model, models, health, metrics, file, unknown };
+enum class Route {
+  complete,
+  recommend,
+  nearest,
+  sample,
+  forecast,
+  model,
+  models,
+  health,
+  metrics,
+  file,
+  unknown
+};
 
-inline constexpr std::array<std::string_view, 8> route_names{
-    "complete", "recommend", "model", "models", "health", "metrics", "file", "unknown"};
+inline constexpr std::array<std::string_view, 11> route_names{
+    "complete", "recommend", "nearest", "sample", "forecast", "model",
+    "models",   "health",    "metrics", "file",   "unknown"};
+
+/// Whether a request's body is a question to a model.
+constexpr bool takes_question(Route route) {
+  return route <= Route::forecast;
+}
 
 }  // namespace conet::server

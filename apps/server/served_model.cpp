@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "conet/summary.hpp"
+#include "server/http.hpp"
 
 namespace conet::server {
 namespace {
@@ -24,6 +25,7 @@ std::string summarise(const Model& model, const Presentation& presentation) {
   };
   add("title", presentation.title);
   if (!presentation.currency.empty()) add("currency", presentation.currency);
+  if (!presentation.stock_path.empty()) add("has_stock", true);
   return summary + "\n";
 }
 
@@ -77,6 +79,36 @@ Configuration& ServedModel::configuration() {
     own = std::move(fresh);
   }
   return *own;
+}
+
+Reply ServedModel::plan(PlanQuery query, std::string_view question, const Monitor& monitor) const {
+  const std::optional<Disclosure>& disclosure = presentation_.disclosure;
+  if (disclosure && query != PlanQuery::nearest) {
+    throw Refusal{Status::forbidden, "samples and forecasts are not public; see --show-rules"};
+  }
+  std::optional<FileSource> stock;
+  if (query == PlanQuery::nearest && !presentation_.stock_path.empty()) {
+    try {
+      stock.emplace(presentation_.stock_path);
+    } catch (const Error&) {
+      throw Refusal{Status::internal_error, "the table of the units in stock cannot be opened"};
+    }
+  }
+  const PlanLimits limits{max_top,
+                          max_sampled_orders,
+                          disclosure ? &*disclosure : nullptr,
+                          {stock ? &*stock : nullptr, {}}};
+  Reply reply = ask_planner(model_, query, question, limits, monitor);
+  if (!disclosure || reply.outcome != Outcome::answered) return reply;
+  // A unit's first cell names it. Other columns may hold its cost, or who has reserved it.
+  nlohmann::ordered_json json = nlohmann::ordered_json::parse(reply.json);
+  for (nlohmann::ordered_json& product : json["products"]) {
+    if (const auto row = product.find("row"); row != product.end()) {
+      row->erase(std::next(row->begin()), row->end());
+    }
+  }
+  reply.json = json.dump(-1, ' ', true);
+  return reply;
 }
 
 bool ServedModel::is_quick(Query query) const {

@@ -12,7 +12,7 @@
 #include <thread>
 #include <unordered_map>
 
-#include "conet/configuration.hpp"
+#include "conet/plan.hpp"
 #include "server/settings.hpp"
 
 namespace conet::server {
@@ -21,6 +21,8 @@ namespace conet::server {
 struct Presentation {
   std::string title;
   std::string currency;
+  /// Empty without a table of the units in stock.
+  std::string stock_path;
   /// Absent where visitors see everything, the rules too.
   std::optional<Disclosure> disclosure;
 };
@@ -45,6 +47,10 @@ class ServedModel {
   [[nodiscard]] const Model& model() const { return model_; }
   /// The calling thread's own working memory.
   Configuration& configuration();
+
+  /// A planner's question and its answer, as JSON.
+  [[nodiscard]] Reply plan(PlanQuery query, std::string_view question,
+                           const Monitor& monitor) const;
 
   /// Whether plain questions have lately been too quick to be worth handing to a worker.
   [[nodiscard]] bool is_quick(Query query) const;

@@ -26,6 +26,10 @@ void check(const Settings& settings) {
   if (settings.titles.size() > 1 && settings.titles.size() != settings.model_paths.size()) {
     fail("give one --title for all models, or one for each");
   }
+  if (!settings.stock_paths.empty() && settings.stock_paths.size() != settings.model_paths.size()) {
+    fail("give one --stock for each model");
+  }
+  for (const std::string& path : settings.stock_paths) const FileSource readable(path);
   const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
   if (const std::string& code = settings.currency;
       !code.empty() && (code.size() != 3 || !std::all_of(code.begin(), code.end(), is_capital))) {

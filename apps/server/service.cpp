@@ -30,7 +30,7 @@ std::string_view content_type_of(std::string_view name) {
 /// The response to a method that the route does not act on.
 std::optional<Response> answer_other_method(Route route, const Request& request) {
   const std::string& method = request.method;
-  const bool takes_body = route == Route::complete || route == Route::recommend;
+  const bool takes_body = takes_question(route);
   if (takes_body ? method == "POST" : method == "GET" || method == "HEAD") return std::nullopt;
   Response response =
       method == "OPTIONS"
@@ -71,9 +71,12 @@ std::string title_of(const Settings& settings, std::size_t index, const std::str
 }  // namespace
 
 Lane Service::lane_of(const Request& request) {
-  const Family* family = resolve(request.path).family;
-  if (family == nullptr) return Lane::plain;
-  return server::lane_of(request.body, model_of(*family)->model().schema());
+  const Target target = resolve(request.path);
+  if (target.family == nullptr) return Lane::plain;
+  if (target.route == Route::sample || target.route == Route::forecast) return Lane::wish;
+  const Lane lane = server::lane_of(request.body, model_of(*target.family)->model().schema());
+  // Reading a table of units takes as long as a batch.
+  return target.route == Route::nearest ? std::max(lane, Lane::batch) : lane;
 }
 
 Refusal out_of_time() {
@@ -93,7 +96,10 @@ Service::Service(std::vector<Model> models, const Settings& settings, bool liste
   const auto disclosure = settings.show_rules ? std::nullopt : std::optional(settings.disclosure);
   for (const std::string& name : names_of(settings.model_paths)) {
     const std::size_t index = families_.size();
-    families_.push_back({name, {title_of(settings, index, name), settings.currency, disclosure}});
+    families_.push_back(
+        {name,
+         {title_of(settings, index, name), settings.currency,
+          settings.stock_paths.empty() ? "" : settings.stock_paths[index], disclosure}});
     replace_model(index, std::move(models[index]));
   }
   for (const auto& [name, content] : embedded_files()) {
@@ -115,9 +121,12 @@ std::shared_ptr<ServedModel> Service::model_of(const Family& family) {
 }
 
 Route Service::route_within(std::string_view path, bool has_model) const {
-  if (has_model && path == "/v1/complete") return Route::complete;
-  if (has_model && path == "/v1/recommend") return Route::recommend;
-  if (has_model && path == "/v1/model") return Route::model;
+  constexpr std::string_view api = "/v1/";
+  if (has_model && path.starts_with(api)) {
+    const auto route = static_cast<Route>(std::ranges::find(route_names, path.substr(api.size())) -
+                                          route_names.begin());
+    if (takes_question(route) || route == Route::model) return route;
+  }
   if (path == "/health") return Route::health;
   return files_.contains(path) ? Route::file : Route::unknown;
 }
@@ -202,6 +211,10 @@ std::optional<Response> Service::dispatch(const Request& request, const Monitor*
     }
     case Route::file:
       return file(target);
+    case Route::nearest:
+    case Route::sample:
+    case Route::forecast:
+      return monitor == nullptr ? std::nullopt : std::optional(plan(target, request, *monitor));
     default:
       return ask(target, request, monitor);
   }
@@ -252,6 +265,15 @@ std::optional<Response> Service::ask(const Target& target, const Request& reques
   if (is_plain) model->note_plain_question(query, Clock::now() - start);
   json += '\n';
   return from_model(*model, std::make_shared<const std::string>(std::move(json)));
+}
+
+Response Service::plan(const Target& target, const Request& request, const Monitor& monitor) {
+  const PlanQuery other = target.route == Route::sample ? PlanQuery::sample : PlanQuery::forecast;
+  const std::shared_ptr<ServedModel> model = model_of(*target.family);
+  const Reply reply = model->plan(target.route == Route::nearest ? PlanQuery::nearest : other,
+                                  request.body, monitor);
+  metrics_.count_question(reply.outcome);
+  return from_model(*model, std::make_shared<const std::string>(reply.json + '\n'));
 }
 
 Response Service::file(const Target& target) {

@@ -57,6 +57,7 @@ class Service {
   std::optional<Response> respond(const Request& request, const Monitor* monitor);
   std::optional<Response> dispatch(const Request& request, const Monitor* monitor);
   std::optional<Response> ask(const Target& target, const Request& request, const Monitor* monitor);
+  Response plan(const Target& target, const Request& request, const Monitor& monitor);
   Response file(const Target& target);
   [[nodiscard]] Response list_models() const;
   [[nodiscard]] Response index_page() const;

@@ -21,6 +21,8 @@ struct Settings {
   /// None, one for all models, or one for each.
   std::vector<std::string> titles;
   std::string currency;
+  /// Tables of the units in stock: none, or one for each model.
+  std::vector<std::string> stock_paths;
   /// Visitors see all that the owner does.
   bool show_rules = false;
   /// The default, said aloud.
@@ -47,6 +49,8 @@ inline constexpr std::size_t max_header_bytes = 32 << 10;
 inline constexpr std::size_t max_batch_questions = 1'000;
 inline constexpr std::size_t max_batch_answer_bytes = 16 << 20;
 inline constexpr std::size_t max_top = 20;
+/// About as many as fit max_batch_answer_bytes.
+inline constexpr std::uint64_t max_sampled_orders = 10'000;
 /// Longer than proxies keep an idle connection, so that they are the ones to close it.
 inline constexpr std::chrono::seconds idle_timeout{125};
 

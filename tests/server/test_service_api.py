@@ -205,3 +205,25 @@ def test_metrics_count_requests_and_outcomes(serve, shop_model):
     }
     assert {name: metrics[name] for name in expected} == expected
     assert all(re.fullmatch(r'conet_\w+(\{(\w+="[\w.+-]+",?)+\})?', name) for name in metrics)
+
+
+def test_visitors_get_the_nearest_units_and_no_plans(serve, shop_model, check_shape, tmp_path):
+    stock = tmp_path / "stock.csv"
+    stock.write_text("unit,cost,line,size\nA1,900,road,M\nB2,800,cargo,L\n")
+    service = serve(shop_model, "--stock", stock)
+    check_shape("/v1/model", service.get("/v1/model").json)
+    question = {"choices": {"line": "cargo", "size": "M", "frame": None}, "among": True, "top": 2}
+    stock.write_text(stock.read_text() + "C3,700,cargo,M\n")
+    answer = service.ask("nearest", question)
+    check_shape("/v1/nearest", answer, question)
+    assert (answer["products"][0]["row"], answer["products"][0]["changes"]) == ({"unit": "C3"}, {})
+    assert [service.post(route, {}).status for route in ("sample", "forecast")] == [403, 403]
+
+
+def test_the_owner_gets_samples_and_forecasts(shop, check_shape):
+    question = {"choices": {"line": "road"}, "orders": 5}
+    sample, forecast = (shop.ask(route, question) for route in ("sample", "forecast"))
+    check_shape("/v1/sample", sample, question)
+    check_shape("/v1/forecast", forecast, question)
+    assert sample["csv"].count("road") >= 5
+    assert forecast["take_rates"]["line"]["road"] == pytest.approx(1)

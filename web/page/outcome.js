@@ -198,7 +198,7 @@ export class Outcome {
   }
 
   async inStock() {
-    const question = { decisions: this.decisions, top: similarProducts };
+    const question = { decisions: this.decisions, top: similarProducts, among: true };
     const [{ products = [] }] = await this.#ask("nearest", [question]);
     return products;
   }

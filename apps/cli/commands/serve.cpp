@@ -43,6 +43,8 @@ const Registration registration{
           .comma_separated();
       command.flag("--show-upcoming", settings.disclosure.upcoming,
                    "Show visitors the options and prices of later days");
+      command.option("--stock", "CSV", &settings.stock_paths,
+                     "The units in stock, read at each question; once for each model");
       command.flag("--watch", settings.watch, "Read a model again when its file changes");
       command.option("--allow-host", "NAME", &settings.allowed_hosts,
                      "Accept this name in the Host header, as behind a proxy");

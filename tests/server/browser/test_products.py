@@ -184,3 +184,13 @@ def test_a_percentage_is_exact_or_has_its_margin(visitor, page, shop, exactness,
     visitor.visit(shop)
     assert (page.locator(".chance").count() > 0) == shown
     assert ("off by 2%" in visitor.summary.text_content()) == shown
+
+
+def test_the_nearest_units_in_stock_say_how_they_differ(visitor, page, serve, shop_model, tmp_path):
+    (tmp_path / "stock.csv").write_text("unit,line,size\nA1,cargo,L\nB2,cargo,M\n")
+    visitor.visit(serve(shop_model, "--stock", tmp_path / "stock.csv"), line="cargo", size="M")
+    visitor.click("In stock")
+    units = page.get_by_role("list", name="In stock").get_by_role("listitem")
+    expect(units).to_contain_text(["B2Has all that you chose", "A1Size: L"])
+    visitor.button("Take this one").last.click()
+    expect(visitor.option("size", "L")).to_have_attribute("data-state", "chosen")
