@@ -281,7 +281,9 @@ def test_every_take_rate_is_on_the_page(conet, learn):
 def test_diff_leads_with_lost_sales_and_then_with_prices(conet, learn, tmp_path):
     rows = [{**row, "market": "NO" if place % 4 else "DE"} for place, row in enumerate(vans(1))]
     plain = learn("plain.json", rows, "--context=market")
-    common = "market = NO -> roof = high\nline != taxi <-> seats = 2\n"
+    common = (
+        "market = NO -> roof = high\nline != taxi <-> seats = 2\nline = cargo -> colour = white\n"
+    )
     versions = {
         "old": ("price -650 when awning = yes\nprice -5% when line = taxi\n", "900,2998-12-31"),
         "new": ("price -6500 when awning = yes\nroof = high -> seats = 7\n", "990,2998-06-30"),

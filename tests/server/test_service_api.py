@@ -145,6 +145,7 @@ line,road,Road,https://Images.example:8443/road.png,500,-5,
 line,cargo,Cargo,//cdn.example/cargo.png,900,15,2020-01-01
 line,city,City,"https://x.example; script-src */city.png",0,0,
 frame,,Frame,data:image/png;base64=,,,
+*,*,,,0,0,
 """
 
 
