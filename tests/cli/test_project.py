@@ -8,7 +8,7 @@ import pytest
 HEADER = "order no,ordered,status,email,Approver,market,paint,width"
 ROWS = [
     f"A{n:05},2024-{n % 12 + 1:02}-15,{'cancelled' if n % 10 == 0 else 'done'},c{n}@example.org,"
-    f"Xa{'bcdfg'[n % 5]} Yo,{['NO', 'SE'][n % 2]},{['red', 'blue', 'red'][n % 3]},"
+    f"Xa{'bcdfg'[n % 5]} Yo{'bcdfg'[n % 5]},{['NO', 'SE'][n % 2]},{['red', 'blue', 'red'][n % 3]},"
     f"{600 + n % 11 * 10}"
     for n in range(120)
 ]

@@ -22,7 +22,7 @@ Texts numbered(int count, const std::function<std::string(int)>& cell) {
 }
 
 std::string made_up_name(int number) {
-  return fmt::format("Xa{:c} Yo{:c}", 'a' + number % 26, 'a' + number / 26);
+  return fmt::format("Xa{:c} Yo{:c}", 'a' + number % 26, 'a' + (number + number / 26) % 26);
 }
 
 /// "option", the option that gives its role, or "doubt".
@@ -39,7 +39,7 @@ TEST(People, AreLeftOutOrInDoubtHoweverOftenTheyOrder) {
     for (const std::string name : {"Billing Name", "Account Manager", "Last Modified By",
                                    "Product Owner", "lastName", "Customer No."})
       EXPECT_EQ(fate_of(name, names), "ignore") << name;
-    for (const std::string name : {"Sachbearbeiter", "Approver", "Vendeur", "Technician"})
+    for (const std::string name : {"Sachbearbeiter", "Approver", "Responsable", "x"})
       EXPECT_EQ(fate_of(name, names), "doubt") << name;
     const Texts numbers =
         numbered(people, [](int who) { return fmt::format("DE8112345{:02}", who); });
@@ -47,7 +47,6 @@ TEST(People, AreLeftOutOrInDoubtHoweverOftenTheyOrder) {
     EXPECT_EQ(fate_of("phone", numbers), "ignore");
   }
   EXPECT_EQ(fate_of("x", {"a@example.org", "b@example.org"}), "ignore");
-  EXPECT_EQ(fate_of("x", numbered(25, made_up_name)), "doubt");
   EXPECT_EQ(fate_of("x", numbered(150, [](int who) { return fmt::format("K-{:04}", who); })),
             "doubt");
 }
@@ -78,7 +77,7 @@ TEST(Options, StayWhateverTheyLookLike) {
            {"customer", {"fleet", "private"}},
            {"customer type", {"a", "b"}},
            {"sizes", {"10/12/14", "12/10/16"}},
-           {"worktop", numbered(6, made_up_name)},
+           {"body", {"Crew Cab", "King Cab", "Cargo Van", "Crew Van", "Box Van"}},
            {"colour", numbered(150, made_up_name)},
            {"model", numbered(14, [](int at) { return fmt::format("{}i", 116 + 17 * at); })},
            {"roof",

@@ -2,7 +2,7 @@
 // that passes none of these holds plain categories. What is certain is acted on. A sign that
 // options may have too only raises a doubt. The rules are our own.
 #include <algorithm>
-#include <array>
+#include <set>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -139,6 +139,15 @@ bool are_scattered_codes(const Tally& values) {
   return most - least > 2 * static_cast<double>(values.size()) && !std::ranges::is_sorted(numbers);
 }
 
+/// A few people seldom share a name, where options share words such as "Cab" or "Leather".
+bool have_own_words(const Tally& values) {
+  std::set<std::string> words;
+  for (const auto& [text, uses] : values) {
+    for (const std::string& word : words_of(text)) words.insert(word);
+  }
+  return words.size() + 1 >= 2 * values.size();
+}
+
 std::optional<ColumnPlan> judge_values(const RawColumn& column, const Tally& values,
                                        std::size_t rows, bool are_merged) {
   if (column.is_truncated || values.size() > limits::values_per_attribute)
@@ -152,12 +161,9 @@ std::optional<ColumnPlan> judge_values(const RawColumn& column, const Tally& val
   if (is_among(head, two_sided_words) &&
       (values.size() > handful || share_of(values, is_prose) > 0.5))
     return in_doubt("its name may be about people or single orders");
-  // The less the name says, the more values it takes. Words for those who do something end alike.
-  constexpr std::array<std::string_view, 8> endings{"er",  "or",  "eur", "ist",
-                                                    "ant", "ent", "ian", "rin"};
-  const bool may_act = std::ranges::any_of(endings, [&](auto end) { return head.ends_with(end); });
-  const std::size_t enough = has_word(column.name, people_words) ? 1 : (may_act ? 1 : 3) * handful;
-  if (values.size() >= enough && share_of(values, may_be_person) >= 0.8)
+  const bool are_enough = has_word(column.name, people_words) || values.size() >= 3 * handful ||
+                          (values.size() > handful && have_own_words(values));
+  if (are_enough && share_of(values, may_be_person) >= 0.8)
     return in_doubt("its values have the form of people's names or numbers");
   const auto is_short = [](const std::string& text) { return text.size() <= short_code; };
   if (values.size() >= (share_of(values, is_short) >= 0.9 ? 1'000 : 100))
