@@ -181,7 +181,13 @@ def fill_frame(model: _core.Model, native: Any, job: Job) -> Any:
         else:
             replaced[position] = cells
     quote = dict(zip(batch.quantities(), map(frame.floats, totals), strict=True))
-    for name, texts, codes in batch.quote_columns():
+    words = {name: (texts, codes) for name, texts, codes in batch.quote_columns()}
+    if job.fixes_types:
+        nulls = ([""], [_NULL] * frame.rows)
+        words = {
+            name: words.get(name, nulls) for name in ("currency", "lines") if job.options.quote
+        }
+    for name, (texts, codes) in words.items():
         quote[name] = frame.build(texts, np.array(codes, np.int32), True, False)
     for name, cells in quote.items():
         # The input's own column of that name passes through.

@@ -20,9 +20,11 @@ __all__ = ["Imputer"]
 
 def _measurements(frame: pd.DataFrame) -> list[str]:
     """The columns of many different fractions, which learn() would ask about."""
-    floats = frame.select_dtypes("floating")
-    many = (floats.nunique() >= 8) & (floats % 1 > 0).any()
-    return [str(name) for name in floats.columns[many]]
+    return [
+        str(name)
+        for name, cells in frame.items()
+        if cells.dtype.kind == "f" and cells.nunique() >= 8 and (cells % 1 > 0).any()
+    ]
 
 
 class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]

@@ -93,10 +93,13 @@ def _local_files(orders: DataFrame) -> list[Path]:
 def learn(orders: DataFrame, *, max_rows: int = MAX_ROWS, seed: int = 0, **options: Any) -> Model:
     """As conet.learn(). Past `max_rows` distinct rows, it learns from a sample of that size."""
     max_rows, files = whole("max_rows", max_rows), _local_files(orders)
-    orders = _without(orders, name_list(options.pop("ignore", ())))
+    # A rule for the rows may name columns that are left out, so then all must reach the core.
+    drops_columns = not options.get("rows")
+    if drops_columns:
+        orders = _without(orders, name_list(options.pop("ignore", ())))
     unit = next(iter(name_list(options.get("long", ()))), options.get("customer"))
     table, sampled = _collect(orders, unit, max_rows, seed)
-    if sampled:
+    if sampled and drops_columns:
         # The core judges the sample. Without the columns that it leaves out, the rows may all fit.
         roles = {name: options[name] for name in options.keys() & Roles.__annotations__}
         # An open file can be read only once.
