@@ -18,13 +18,21 @@ std::vector<Entry>& registry() {
   return entries;
 }
 
-/// The main job comes first. Commands that are not listed follow.
-auto position_in_help(std::string_view name) {
-  constexpr std::array<std::string_view, 19> order{
-      "init",    "learn",    "complete", "recommend", "show",      "diff",  "constrain",
-      "serve",   "evaluate", "score",    "encode",    "decode",    "check", "compare",
-      "convert", "rank",     "generate", "compress",  "decompress"};
-  return std::pair(std::find(order.begin(), order.end(), name) - order.begin(), name);
+/// The help's headings, each with its commands. A maker's jobs come first.
+constexpr auto groups = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"Learning and configuring", " init learn constrain complete recommend nearest serve "},
+     {"Understanding and planning", " show diff forecast sample evaluate "},
+     {"The toolkit for preference networks",
+      " score encode decode check compare convert rank generate "},
+     {"Compression", " compress decompress "},
+     {"Other", ""}});
+
+/// A command's group, and its place in that.
+std::pair<std::size_t, std::size_t> position_in_help(std::string_view name) {
+  const std::string word = " " + std::string(name) + " ";
+  std::size_t group = 0;
+  while (group + 1 < groups.size() && groups[group].second.find(word) == std::string::npos) ++group;
+  return {group, groups[group].second.find(word)};
 }
 
 }  // namespace
@@ -57,6 +65,7 @@ std::vector<Command> declare_commands() {
     Command& command = commands.emplace_back();
     command.name = entry.name;
     command.summary = entry.summary;
+    command.group = groups[position_in_help(entry.name).first].first;
     entry.declare(command);
     command.output = &command.state<Command::Output>();
     command.flag("--json", command.output->json,

@@ -75,6 +75,8 @@ class Command {
 
   std::string name;
   std::string summary;
+  /// Its heading in the help.
+  std::string group;
   /// Command lines for the help and the man page.
   std::vector<std::string> examples;
   std::vector<Parameter> parameters;

@@ -54,7 +54,7 @@ void add_parameter(CLI::App& app, Parameter parameter) {
 }
 
 void add_command(CLI::App& program, const Command& command) {
-  CLI::App& app = *program.add_subcommand(command.name, command.summary)->group("Commands");
+  CLI::App& app = *program.add_subcommand(command.name, command.summary)->group(command.group);
   for (const Parameter& parameter : command.parameters) add_parameter(app, parameter);
   app.footer(command.examples.empty() ? "" : "Examples:\n  " + join(command.examples, "\n  "));
 }

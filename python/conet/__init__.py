@@ -20,6 +20,7 @@ from conet._errors import (
 from conet._inputs import Csv
 from conet._learn import backtest, from_ranking, generate, init, learn
 from conet._model import Model, diff, load, loads
+from conet._planning import Forecast, NearProduct
 from conet._queries import Product, Rankings
 from conet._report import Report
 
@@ -30,7 +31,9 @@ __all__ = [
     "EmptyCatalogueError",
     "Error",
     "ExpectationError",
+    "Forecast",
     "Model",
+    "NearProduct",
     "Note",
     "Product",
     "Rankings",

@@ -20,7 +20,7 @@ from conet._values import text_of
 MEMORY_MIB = 512
 
 
-def _cell_text(value: Any) -> str:
+def cell_text(value: Any) -> str:
     """A number keeps six decimals, and never exactly three, which could be read as thousands."""
     if not isinstance(value, float | Decimal) or not math.isfinite(value):
         return text_of(value)
@@ -28,23 +28,28 @@ def _cell_text(value: Any) -> str:
     return text + "0" * (len(text.partition(".")[2]) == 3)
 
 
-def _as_file(table: Any, name: str) -> _core.Input:
+def as_file(table: Any, name: str) -> _core.Input:
     """A catalogue remembers its files, so a frame becomes one."""
     if isinstance(table, _core.Input):
         return table
     if is_file(table):
         return as_input(table)
-    frame, columns, text = as_frame(table), [], io.StringIO()
+    frame, columns = as_frame(table), []
     for position in range(len(frame.names)):
         column = frame.column(position)
-        texts = [*map(_cell_text, column.entries), ""]
+        texts = [*map(cell_text, column.entries), ""]
         columns.append([texts[code] for code in column.code_array()])
-    csv.writer(text).writerows([frame.names, *zip(*columns, strict=True)])
-    return _core.Input(name, text.getvalue().encode(), "utf-8", ",")
+    return rows_as_file([frame.names, *zip(*columns, strict=True)], name)
+
+
+def rows_as_file(rows: Iterable[Iterable[str]], name: str) -> _core.Input:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return _core.Input(name, text.getvalue().encode(), "utf-8", ",", 1)
 
 
 def as_files(tables: Table | Iterable[Table]) -> list[_core.Input]:
-    return [_as_file(table, f"frame{number}.csv") for number, table in enumerate(listed(tables), 1)]
+    return [as_file(table, f"frame{number}.csv") for number, table in enumerate(listed(tables), 1)]
 
 
 def read_files(
@@ -52,7 +57,7 @@ def read_files(
 ) -> tuple[_core.CatalogueFiles, list[Path]]:
     files, rules = _core.CatalogueFiles(), as_files(constraints)
     tables = [
-        _as_file(table, f"options{number + 1 if number else ''}.csv")
+        as_file(table, f"options{number + 1 if number else ''}.csv")
         for number, table in enumerate([] if options is None else listed(options))
     ]
     for file in rules + tables:

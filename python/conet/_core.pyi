@@ -161,6 +161,26 @@ class FrameBatch:
         self, totals: NDArray[np.float64], max_reasons: int, progress: _Progress
     ) -> _Failures: ...
 
+class Plan:
+    def __init__(
+        self, model: Model, choices: _Pairs, where: str, on: str, lock: list[str], /
+    ) -> None: ...
+    def sample(self, orders: int, seed: int, progress: _Progress) -> tuple[str, list[str], str]: ...
+    def nearest(self, top: int, among: Input | None, progress: _Progress) -> str: ...
+    def carry_over(
+        self, orders: Input, ignore: list[str], progress: _Progress
+    ) -> tuple[str, list[tuple[int, str]]]: ...
+    def forecast(
+        self,
+        orders: int,
+        seed: int,
+        change: str,
+        options: list[Input],
+        parts: Input | None,
+        threads: int,
+        progress: _Progress,
+    ) -> tuple[str, str]: ...
+
 class Orders:
     def __init__(self, settings: _Settings, project: _Path | None) -> None: ...
     ignored: list[str]

@@ -10,15 +10,16 @@ from conet._catalogue import MEMORY_MIB, compile_files, read_files
 from conet._errors import Error, notes
 from conet._inputs import Csv, File, FilePath, Table, Tables, as_input, output_path
 from conet._job import MAX_REASONS, ForRows, Job, Method, Task, report_failures
-from conet._net import FrameT, Net
+from conet._net import FrameT
 from conet._orders import Reading, as_orders
+from conet._planning import Planning
 from conet._privacy import readers_of
 from conet._progress import Progress, listening
 from conet._queries import Product, Rankings, Wishes
 from conet._report import Report
 
 
-class Model(Net):
+class Model(Planning):
     """A net, and perhaps a recommender and a catalogue. Immutable, so threads can share it.
 
     learn(), load() and generate() make one.

@@ -102,6 +102,10 @@ class Queries:
         time_limit = wishes.get("time_limit", _core.QUESTION_TIME_LIMIT)
         answer = json.loads(configuration.ask(query, json.dumps(question), time_limit))
         self._idle.append(configuration)
+        return self.checked(answer, choices)
+
+    def checked(self, answer: Any, choices: Choices) -> Any:
+        """Gives the answer's notes, and raises its conflict."""
         notes(answer.get("notes", []))
         if "conflict" in answer:
             for repair in answer["repairs"]:
@@ -120,17 +124,18 @@ class Queries:
         self, choices: Choices, wishes: Wishes, **options: Any
     ) -> list[tuple[Product, float | None]]:
         answer = self._ask("complete", choices, wishes, **options)
-        products = []
-        for entry in [answer, *answer.get("runners_up", [])]:
-            product = self.values(entry["completion"], choices)
-            product.totals = {name: _money(sum_) for name, sum_ in entry.get("totals", {}).items()}
-            product.price, product.lists = product.totals.get("price"), entry.get("lists", {})
-            product.currency, product.needs = entry.get("currency"), entry.get("needs", [])
-            product.lines = [
-                line | {"amount": _money(line["amount"])} for line in entry.get("lines", [])
-            ]
-            products.append((product, entry.get("probability")))
-        return products
+        entries = [answer, *answer.get("runners_up", [])]
+        return [(self.product(entry, choices), entry.get("probability")) for entry in entries]
+
+    def product(self, entry: Mapping[str, Any], choices: Choices) -> Product:
+        product = self.values(entry["completion"], choices)
+        product.totals = {name: _money(sum_) for name, sum_ in entry.get("totals", {}).items()}
+        product.price, product.lists = product.totals.get("price"), entry.get("lists", {})
+        product.currency, product.needs = entry.get("currency"), entry.get("needs", [])
+        product.lines = [
+            line | {"amount": _money(line["amount"])} for line in entry.get("lines", [])
+        ]
+        return product
 
     def reasons(
         self, choices: Choices, wishes: Wishes, **options: Any

@@ -145,7 +145,7 @@ void bind_catalogues(nb::module_& module) {
       .def_prop_ro("is_empty", &CatalogueFiles::empty)
       .def("add", [](CatalogueFiles& self, const Input& file) { self.add(*file.open(), file.csv); })
       .def("add_options", [](CatalogueFiles& self,
-                             const Input& file) { self.set_options(*file.open(), file.csv); })
+                             const Input& file) { self.add_options(*file.open(), file.csv); })
       .def("keep_from",
            [](CatalogueFiles& self, const Model& model) {
              if (model.catalogue() != nullptr) self.keep_from(*model.catalogue());

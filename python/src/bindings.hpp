@@ -64,6 +64,7 @@ auto watched(nb::handle progress, const Work& work) {
 void bind_files(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_histories(nb::module_& module);
+void bind_plans(nb::module_& module);
 void bind_nets(nb::module_& module);
 void bind_frame_batch(nb::module_& module);
 

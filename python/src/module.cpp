@@ -102,6 +102,7 @@ NB_MODULE(_core, module) {
   bind_files(module);
   bind_model(module);
   bind_histories(module);
+  bind_plans(module);
   bind_nets(module);
   bind_frame_batch(module);
 }

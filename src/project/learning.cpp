@@ -78,7 +78,7 @@ CatalogueFiles read_catalogue_files(const Project& project) {
     MemorySource source(bytes, project.file.empty() ? file.name() : printable(name.string()));
     (files.*how)(source, csv);
   };
-  for (const std::string& path : project.options) add(path, &CatalogueFiles::set_options);
+  for (const std::string& path : project.options) add(path, &CatalogueFiles::add_options);
   // A table of combinations has no fixed names by which its header could be checked.
   if (!project.history.empty()) csv.header_line = 0;
   for (const std::string& path : project.constraints) add(path, &CatalogueFiles::add);

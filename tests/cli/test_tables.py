@@ -141,7 +141,7 @@ def test_queries_have_lists_numbers_and_contexts(conet, vans):
 
 
 def test_completed_rows_get_their_totals_and_the_commands_numbers(conet, tmp_path, vans):
-    (tmp_path / "options.csv").write_text("attribute,value,price\n,,100\ndoors,two,20.5\n")
+    (tmp_path / "options.csv").write_text("attribute,value,price\n,,100\ndoors,two,20.5\n*,*,0\n")
     conet("constrain", vans, "--options", "options.csv", "-o", vans)
     rows, _ = completed(conet, vans, "doors,price\ntwo,mine\none,\n", "width=641")
     assert [(row["width"], row["price"], row["total price"]) for row in rows] == [
