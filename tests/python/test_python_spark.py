@@ -179,7 +179,9 @@ def test_an_export_is_read_as_one_process_reads_it(spark, export, tmp_path):
     learnt.save(tmp_path / "model.json")
     assert (tmp_path / "model.json").stat().st_mode & 0o077 == 0
 
-    shop = learnt.constrain(options=io.StringIO("attribute,value,price\n,,900\ndoors,2,50.5\n"))
+    shop = learnt.constrain(
+        options=io.StringIO("attribute,value,price\n,,900\ndoors,2,50.5\n*,*,0\n")
+    )
     rows = pd.DataFrame({"id": [0, 1], "width": [641, 300], "extras": [["tow bar"], None]})
     completed = conet.spark.complete(shop, spread(spark, rows), where="colour != white")
     expected = shop.complete(pa.table(rows), where="colour != white")
