@@ -116,7 +116,8 @@ def run() -> str:
                 accuracy,
             ),
             "Microseconds for each row of `--input` with half of its cells open, on one thread. "
-            "`recommend` and the neighbours, in tuned NumPy, find every open cell's likeliest value.",
+            "`recommend` and the neighbours, in tuned NumPy, give each open cell its "
+            "likeliest value.",
             harness.table(["", "`recommend`", "Neighbours", "`complete`", "`learn`, s"], speed),
         ]
     )

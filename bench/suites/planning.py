@@ -1,6 +1,7 @@
 """Forecasts and what-ifs on the synthetic caravans, against the simulator that made them."""
 
 import runpy
+import time
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -124,11 +125,13 @@ def speed_text(model: Path) -> str:
     )
     wanted = ("family=campervan", "colour=olive", "awning=electric", "pop_top=yes", "trim=Premium")
     ranked = harness.measure(CONET, "nearest", model, *wanted, "--among", units, runs=3)
-    read = harness.measure(CONET, "init", units, "-o", "-", runs=3)
+    start = time.perf_counter()
+    pd.read_csv(units, dtype=str)
+    reading = time.perf_counter() - start
     return (
         f"`sample` writes {UNITS:,} orders with their totals in {drawn.seconds:.2f} s, of which "
         f"{report['buildable_rows']:,} can be built. `nearest` ranks them as units in stock in "
-        f"{ranked.seconds:.2f} s, with loading the model. `conet init` reads them in {read.seconds:.2f} s."
+        f"{ranked.seconds:.2f} s, with loading the model. pandas reads them in {reading:.2f} s."
     )
 
 

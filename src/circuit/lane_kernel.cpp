@@ -23,17 +23,33 @@ HWY_INLINE void unrolled(const Body& body) {
       HWY_ATTR { (body(Index), ...); }(std::make_index_sequence<Width>());
 }
 
-template <std::size_t Width>
+using Bytes = hn::Rebind<std::uint8_t, Floats>;
+
+/// Adds the entries at the rows from `row` up to `end`.
+HWY_INLINE void add_table(Slice slice, const Lanes* table, const std::uint32_t* row,
+                          const std::uint32_t* end, Vector* sums) {
+  sums[0] = add_entries(slice, sums[0], table, row, end);
+}
+
+HWY_INLINE void add_table(Slice slice, const Codes* table, const std::uint32_t* row,
+                          const std::uint32_t* end, Vector* sums) {
+  for (; row < end; ++row) {
+    const std::uint8_t* const codes = table[*row].data() + slice.first;
+    unrolled<batch_vectors>([&](std::size_t w) HWY_ATTR {
+      const Vector code = hn::ConvertTo(
+          Floats(), hn::PromoteTo(Integers(), hn::LoadU(Bytes(), codes + w * lane_count)));
+      sums[w] = hn::Sub(sums[w], hn::Mul(hn::Mul(code, code), splat(Codes::step)));
+    });
+  }
+}
+
+template <typename Entry, std::size_t Width = std::is_same_v<Entry, Codes> ? batch_vectors : 1>
 struct Up {
   /// Stores the logarithms of the edge's weights, and raises `peaks` to them.
   HWY_INLINE void weigh(std::uint32_t edge, Vector* peaks) const {
     std::array<Vector, Width> weights;
     unrolled<Width>([&](std::size_t w) HWY_ATTR { weights[w] = splat(biases[edge]); });
-    for (std::uint32_t at = edges[edge].row; at < edges[edge + 1].row; ++at) {
-      unrolled<Width>([&](std::size_t w) HWY_ATTR {
-        weights[w] = hn::Add(weights[w], slice.load(tables[w][rows[at]]));
-      });
-    }
+    add_table(slice, table, rows + edges[edge].row, rows + edges[edge + 1].row, weights.data());
     for (std::uint32_t at = edges[edge].part; at < edges[edge + 1].part; ++at) {
       unrolled<Width>([&](std::size_t w) HWY_ATTR {
         weights[w] = hn::Add(weights[w], slice.load(sum_weights[parts[at] * Width + w]));
@@ -71,7 +87,7 @@ struct Up {
   }
 
   Slice slice;
-  std::array<const Lanes*, LanePass::most_vectors> tables;
+  const Entry* table;
   const Tape::Edge* edges;
   const std::uint32_t* rows;
   const std::uint32_t* parts;
@@ -81,14 +97,13 @@ struct Up {
   Lanes* sum_weights;
 };
 
-template <std::size_t Width>
-void up_by(const Tape& tape, const std::array<const Lanes*, LanePass::most_vectors>& tables,
-           bool sums, LanePass& pass) {
+template <typename Entry>
+void up_by(const Tape& tape, const Entry* table, bool sums, LanePass& pass) {
   const std::uint32_t* const first_edges = tape.first_edges.data();
   const std::size_t root = tape.sums() - 1;
   for (Slice slice; slice.is_left(); slice.next()) {
-    const Up<Width> up{slice,
-                       tables,
+    const Up<Entry> up{slice,
+                       table,
                        tape.edges.data(),
                        tape.rows.data(),
                        tape.parts.data(),
@@ -137,13 +152,39 @@ void down_by(const Tape& tape, float kept, LanePass& pass) {
   }
 }
 
-void pass_up(const Tape& tape, const std::array<const Lanes*, LanePass::most_vectors>& tables,
-             bool sums, LanePass& pass) {
-  (pass.width == 1 ? up_by<1> : up_by<LanePass::most_vectors>)(tape, tables, sums, pass);
+void up_by_lanes(const Tape& tape, const Lanes* table, bool sums, LanePass& pass) {
+  up_by(tape, table, sums, pass);
+}
+
+void up_by_codes(const Tape& tape, const Codes* table, bool sums, LanePass& pass) {
+  up_by(tape, table, sums, pass);
+}
+
+void add_codes(const Codes* table, std::span<const std::uint32_t> rows, BatchLanes& sums) {
+  for (Slice slice; slice.is_left(); slice.next()) {
+    std::array<Vector, batch_vectors> own;
+    unrolled<batch_vectors>([&](std::size_t w) HWY_ATTR { own[w] = slice.load(sums[w]); });
+    add_table(slice, table, rows.data(), rows.data() + rows.size(), own.data());
+    unrolled<batch_vectors>([&](std::size_t w) HWY_ATTR { slice.store(own[w], sums[w]); });
+  }
+}
+
+void encode_on_target(std::span<Lanes> logs, std::size_t vector, Codes* codes) {
+  for (Lanes& lanes : logs) {
+    for (Slice slice; slice.is_left(); slice.next()) {
+      const Vector square = hn::Max(hn::Mul(slice.load(lanes), splat(-1 / Codes::step)), splat(0));
+      const auto whole = hn::NearestInt(hn::Min(hn::Sqrt(square), splat(UINT8_MAX)));
+      hn::StoreU(hn::DemoteTo(Bytes(), whole), Bytes(),
+                 codes->data() + vector * lane_count + slice.first);
+      const Vector code = hn::ConvertTo(Floats(), whole);
+      slice.store(hn::Mul(hn::Mul(code, code), splat(-Codes::step)), lanes);
+    }
+    ++codes;
+  }
 }
 
 void pass_down(const Tape& tape, float kept, LanePass& pass) {
-  (pass.width == 1 ? down_by<1> : down_by<LanePass::most_vectors>)(tape, kept, pass);
+  (pass.width == 1 ? down_by<1> : down_by<batch_vectors>)(tape, kept, pass);
 }
 
 void add_rows_on_target(const Lanes* table, std::size_t stride, std::span<const std::uint32_t> rows,
@@ -177,7 +218,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace conet {
 
-HWY_EXPORT(pass_up);
+HWY_EXPORT(up_by_lanes);
+HWY_EXPORT(up_by_codes);
+HWY_EXPORT(add_codes);
+HWY_EXPORT(encode_on_target);
 HWY_EXPORT(pass_down);
 HWY_EXPORT(add_rows_on_target);
 HWY_EXPORT(log_sum_on_target);
@@ -185,6 +229,14 @@ HWY_EXPORT(log_sum_on_target);
 void add_rows(const Lanes* table, std::size_t stride, std::span<const std::uint32_t> rows,
               std::span<Lanes> sums) {
   HWY_DYNAMIC_DISPATCH(add_rows_on_target)(table, stride, rows, sums);
+}
+
+void add_rows(const Codes* table, std::span<const std::uint32_t> rows, BatchLanes& sums) {
+  HWY_DYNAMIC_DISPATCH(add_codes)(table, rows, sums);
+}
+
+void encode(std::span<Lanes> logs, std::size_t vector, Codes* codes) {
+  HWY_DYNAMIC_DISPATCH(encode_on_target)(logs, vector, codes);
 }
 
 double log_sum(std::span<const Lanes> logs) {
@@ -197,50 +249,67 @@ void make_room(std::vector<Lanes>& vectors, std::size_t size) {
   if (vectors.size() < size) vectors.resize(size);
 }
 
-/// Single precision adds up only a few rows at a time.
-void add_precisely(const Lanes* table, std::span<const std::uint32_t> rows, double* logs) {
-  constexpr std::size_t at_a_time = 128;
-  for (std::size_t first = 0; first < rows.size(); first += at_a_time) {
-    Lanes sum{};
-    add_rows(table, 0, rows.subspan(first, std::min(at_a_time, rows.size() - first)), {&sum, 1});
-    for (std::size_t lane = 0; lane < lane_count; ++lane) logs[lane] += sum[lane];
-  }
+void prepare(LanePass& pass, const Tape& tape, std::size_t width) {
+  pass.width = width;
+  make_room(pass.edge_weights, width * tape.size());
+  make_room(pass.edge_totals, width * tape.sums());
+  make_room(pass.sum_weights, width * tape.sums());
 }
 
-}  // namespace
-
-LanePass::Logs LanePass::up(const Tape& tape, std::span<const Lanes* const> tables, Goal goal) {
-  width = tables.size() == 1 ? 1 : most_vectors;
-  make_room(edge_weights, width * tape.size());
-  make_room(edge_totals, width * tape.sums());
-  make_room(sum_weights, width * tape.sums());
-  std::array<const Lanes*, most_vectors> padded;
-  std::fill(std::ranges::copy(tables, padded.begin()).out, padded.end(), tables[0]);
-  HWY_DYNAMIC_DISPATCH(pass_up)(tape, padded, goal == Goal::sums, *this);
+/// Single precision adds up only a few operands at a time. `add(rows, sums)` adds the table's.
+template <typename Add>
+LanePass::Logs weigh_root(LanePass& pass, const Tape& tape, const Add& add) {
+  constexpr std::size_t at_a_time = 128;
   const auto root = static_cast<std::uint32_t>(tape.size() - 1);
-  root_parts.clear();
-  for (const std::uint32_t part : tape.parts_of(root)) root_parts.push_back(part * width);
-  Logs logs;
-  std::fill(std::fill_n(logs.begin(), tables.size() * lane_count, tape.biases[root]), logs.end(),
+  const auto rows = std::span(tape.rows).subspan(tape.edges[root].row);
+  pass.root_parts.clear();
+  for (const std::uint32_t part : tape.parts_of(root)) pass.root_parts.push_back(part * pass.width);
+  LanePass::Logs logs;
+  std::fill(std::fill_n(logs.begin(), pass.width * lane_count, tape.biases[root]), logs.end(),
             log_zero);
-  for (std::size_t vector = 0; vector < tables.size(); ++vector) {
-    add_precisely(tables[vector], std::span(tape.rows).subspan(tape.edges[root].row),
-                  &logs[vector * lane_count]);
-    add_precisely(&sum_weights[vector], root_parts, &logs[vector * lane_count]);
+  for (std::size_t first = 0; first < std::max(rows.size(), pass.root_parts.size());
+       first += at_a_time) {
+    const auto piece = [&](std::span<const std::uint32_t> all) {
+      return all.first(std::min(all.size(), first + at_a_time))
+          .subspan(std::min(all.size(), first));
+    };
+    BatchLanes sums{};
+    add(piece(rows), sums);
+    add_rows(pass.sum_weights.data(), 1, piece(pass.root_parts), std::span(sums).first(pass.width));
+    for (std::size_t lane = 0; lane < batch_lanes; ++lane)
+      logs[lane] += sums[lane / lane_count][lane % lane_count];
   }
   return logs;
 }
 
-void LanePass::down(const Tape& tape, const Shares& shares, float kept) {
+}  // namespace
+
+LanePass::Logs LanePass::up(const Tape& tape, const Lanes* table, Goal goal) {
+  prepare(*this, tape, 1);
+  HWY_DYNAMIC_DISPATCH(up_by_lanes)(tape, table, goal == Goal::sums, *this);
+  return weigh_root(*this, tape, [&](auto rows, BatchLanes& sums) {
+    add_rows(table, 0, rows, {sums.data(), 1});
+  });
+}
+
+LanePass::Logs LanePass::up(const Tape& tape, const Codes* table, Goal goal) {
+  prepare(*this, tape, batch_vectors);
+  // The pass's short loops would wait for one row after another.
+  for (const std::uint32_t row : tape.rows) __builtin_prefetch(table + row);
+  HWY_DYNAMIC_DISPATCH(up_by_codes)(tape, table, goal == Goal::sums, *this);
+  return weigh_root(*this, tape, [&](auto rows, BatchLanes& sums) { add_rows(table, rows, sums); });
+}
+
+void LanePass::down(const Tape& tape, const BatchLanes& shares, float kept) {
   make_room(flows, tape.size());
   make_room(inflows, width * tape.sums());
   std::copy_n(shares.begin(), width, &inflows[width * (tape.sums() - 1)]);
   HWY_DYNAMIC_DISPATCH(pass_down)(tape, kept, *this);
 }
 
-LanePass::Shares shares_of(const LanePass::Logs& logs, double reference) {
+BatchLanes shares_of(const LanePass::Logs& logs, double reference) {
   constexpr double negligible_bits = 30;
-  LanePass::Shares shares{};
+  BatchLanes shares{};
   for (std::size_t lane = 0; lane < logs.size(); ++lane) {
     if (const double log = logs[lane] - reference; log > -negligible_bits)
       shares[lane / lane_count][lane % lane_count] = std::exp2(static_cast<float>(log));
@@ -250,7 +319,7 @@ LanePass::Shares shares_of(const LanePass::Logs& logs, double reference) {
 
 double log_sum(const LanePass::Logs& logs) {
   const double peak = std::ranges::max(logs);
-  LanePass::Shares gaps;
+  BatchLanes gaps;
   for (std::size_t lane = 0; lane < logs.size(); ++lane)
     gaps[lane / lane_count][lane % lane_count] = static_cast<float>(logs[lane] - peak);
   return peak + log_sum(gaps);

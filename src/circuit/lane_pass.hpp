@@ -1,6 +1,6 @@
-// The passes over a tape, for up to 64 tables of weights at once.
+// The passes over a tape, for 16 or 64 tables of weights at once.
 //
-//   pass.up(tape, tables, LanePass::Goal::sums);   // each lane's total weight
+//   pass.up(tape, table, LanePass::Goal::sums);   // each lane's total weight
 //   pass.down(tape, shares, 0);                    // how much of it flows through each edge
 #pragma once
 
@@ -15,18 +15,15 @@ namespace conet {
 /// Working memory: one per thread.
 struct LanePass {
   enum class Goal { sums, maxima };
-  /// An edge's few operands keep one vector waiting most of the time, so several go together.
-  static constexpr std::size_t most_vectors = 4;
-  static constexpr std::size_t most_lanes = most_vectors * lane_count;
   /// In double precision, since the root may add up the weights of thousands of attributes.
-  using Logs = std::array<double, most_lanes>;
-  using Shares = std::array<Lanes, most_vectors>;
+  using Logs = std::array<double, batch_lanes>;
 
-  /// The weight of all the products, or of the heaviest. Lanes without a table get log_zero.
-  Logs up(const Tape& tape, std::span<const Lanes* const> tables, Goal goal);
+  /// The weight of all the products, or of the heaviest. Lanes that the table lacks get log_zero.
+  Logs up(const Tape& tape, const Lanes* table, Goal goal);
+  Logs up(const Tape& tape, const Codes* table, Goal goal);
   /// After up() with Goal::sums. `flows` becomes `kept` times what it was, plus what flows through
   /// each edge when `shares` flow into the root.
-  void down(const Tape& tape, const Shares& shares, float kept);
+  void down(const Tape& tape, const BatchLanes& shares, float kept);
 
   /// With Goal::sums, the edge's weight over the heaviest of its sum. With Goal::maxima, the
   /// logarithm of its weight.
@@ -52,7 +49,7 @@ struct LanePass {
 };
 
 /// The lanes' weights over `reference`, which none may exceed by far.
-LanePass::Shares shares_of(const LanePass::Logs& logs, double reference);
+BatchLanes shares_of(const LanePass::Logs& logs, double reference);
 double log_sum(const LanePass::Logs& logs);
 
 }  // namespace conet

@@ -51,13 +51,15 @@ HWY_INLINE Vector horner(Vector sum, Vector x, float coefficient) {
 inline constexpr float least_exponent = -60;
 inline constexpr int mantissa_bits = 23;
 
-/// Two to a power that is at most zero, by Taylor's series around the nearest whole number.
+/// Two to a power that is at most zero, by a polynomial around the nearest whole number. It is
+/// right to three parts in a million.
 HWY_INLINE Vector power_of_two(Vector exponent) {
   const auto whole = hn::NearestInt(hn::Max(exponent, splat(least_exponent)));
   const Vector rest = hn::Sub(exponent, hn::ConvertTo(Floats(), whole));
-  Vector sum = horner(splat(0.001333356F), rest, 0.009618129F);
-  sum = horner(horner(horner(horner(sum, rest, 0.05550411F), rest, 0.2402265F), rest, 0.6931472F),
-               rest, 1);
+  const Vector sum =
+      horner(horner(horner(horner(splat(0.00958287F), rest, 0.05590648F), rest, 0.24024099F), rest,
+                    0.69312419F),
+             rest, 1);
   const auto scaled = hn::Add(hn::BitCast(Integers(), sum), hn::ShiftLeft<mantissa_bits>(whole));
   return hn::IfThenElseZero(hn::Gt(exponent, splat(least_exponent)), hn::BitCast(Floats(), scaled));
 }

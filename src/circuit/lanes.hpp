@@ -26,6 +26,22 @@ struct alignas(64) Lanes : std::array<float, lane_count> {
   }
 };
 
+/// An edge's few operands keep one vector waiting most of the time, so a pass takes several at
+/// once.
+inline constexpr std::size_t batch_vectors = 4;
+inline constexpr std::size_t batch_lanes = batch_vectors * lane_count;
+using BatchLanes = std::array<Lanes, batch_vectors>;
+
+/// A batch of logarithms from −40 to 0 in one line of the cache, since a pass over many lanes would
+/// otherwise mostly wait for memory. A code c stands for −c² × step: a share of 99% is then kept to
+/// a tenth of a point, and one of 50% to a point.
+struct alignas(64) Codes : std::array<std::uint8_t, batch_lanes> {
+  static constexpr float step = 40.0F / (255 * 255);
+};
+
+/// Rounds `logs` to what codes can hold, and writes those as one of the vectors of `codes`.
+void encode(std::span<Lanes> logs, std::size_t vector, Codes* codes);
+
 /// The logarithm of zero. It is finite, so that a difference of two is no NaN.
 inline constexpr float log_zero = -1e30F;
 inline bool is_log_zero(double log) {
@@ -43,6 +59,8 @@ inline double add_logs(double first, double second) {
 /// Adds to each of `sums` the entries of `table` at `rows`, moved on by `stride` for each next sum.
 void add_rows(const Lanes* table, std::size_t stride, std::span<const std::uint32_t> rows,
               std::span<Lanes> sums);
+/// Adds the entries of `table` at `rows`.
+void add_rows(const Codes* table, std::span<const std::uint32_t> rows, BatchLanes& sums);
 
 /// The logarithm of the sum over all lanes of all vectors.
 double log_sum(std::span<const Lanes> logs);

@@ -43,11 +43,11 @@ struct Thresholds {
   // The net and the kinds.
 
   /// The links that a net's tests may add to its circuit: so many, and some for each value. A net
-  /// with few kinds gets more, divided by the square of their vectors. Questions then take tens or
+  /// with few kinds gets more, divided by the cube of their vectors. Questions then take tens or
   /// hundreds of microseconds.
   double least_links = 3'000;
   double links_per_value = 6;
-  double links_per_value_alone = 100;
+  double links_per_value_alone = 300;
   /// With a catalogue, they may also add so many for each of its links.
   double catalogue_growth = 2;
   /// But never more than so many in all, or a large model would be slow to open.

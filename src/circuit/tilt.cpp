@@ -63,12 +63,12 @@ bool can_be_passed(const Tape& tape, const Tilt::Slack& slack) {
 /// The extras of the mean product, or of the heaviest.
 double typical_extra(const Tape& tape, std::span<const Cost> extras, const Lanes* table,
                      const Lanes& priors, LanePass::Goal goal, LanePass& pass) {
-  LanePass::Logs logs = pass.up(tape, {&table, 1}, goal);
+  LanePass::Logs logs = pass.up(tape, table, goal);
   for (std::size_t lane = 0; lane < lane_count; ++lane) logs[lane] += priors[lane];
   const auto best = static_cast<std::size_t>(std::ranges::max_element(logs) - logs.begin());
   double extra = 0;
   if (goal == LanePass::Goal::sums) {
-    const LanePass::Shares shares = shares_of(logs, logs[best]);
+    const BatchLanes shares = shares_of(logs, logs[best]);
     pass.down(tape, shares, 0);
     for (const std::uint32_t edge : tape.all_edges()) {
       if (extras[edge] > 0 && extras[edge] < unreachable)

@@ -2,6 +2,7 @@
 // means over drawn customers, whose weights are first scaled until they have the exact take rates
 // (raking). Whatever adds up value by value is then as good as exact.
 //
+// The customers of an option that has gone off sale are not gone: they move, as under a change.
 // Under a change the same customers move, so chance falls on both sides alike, and drops out of the
 // differences.
 #include <cmath>
@@ -26,15 +27,14 @@ struct Customer {
   double weight = 1;
 };
 
-std::vector<Customer> draw_customers(Market& market, std::uint64_t seed) {
+std::vector<Customer> draw_customers(Advisor& advisor, std::size_t attributes, std::uint64_t seed) {
   // A shift of a share then has a standard error of a third of a point at most.
   constexpr std::size_t most_customers = 20'000;
   constexpr std::size_t most_cells = 4'000'000;
   constexpr std::size_t least_customers = 500;
   std::vector<Customer> customers;
-  market.advisor.draw(
-      std::clamp(most_cells / market.session.visible, least_customers, most_customers), seed,
-      [&](RowView product) { customers.push_back({{product.begin(), product.end()}}); });
+  advisor.draw(std::clamp(most_cells / attributes, least_customers, most_customers), seed,
+               [&](RowView product) { customers.push_back({{product.begin(), product.end()}}); });
   for (Customer& customer : customers) customer.weight /= static_cast<double>(customers.size());
   return customers;
 }
@@ -99,36 +99,42 @@ class Forecaster {
       : context_(context), options_(options), market_(context.market), parts_(options.parts) {}
 
   Forecast run() {
-    const Schema& visible = *context_.model.visible_schema();
-    ValueTable<double> rates(visible);
-    market_.advisor.set_choices(context_.choices);
-    customers_ = draw_customers(market_, options_.seed);
-    find_rates(rates);
-    rake(customers_, rates);
-    spreads_ = model_spreads(*context_.model.recommender(),
-                             std::exp(market_.advisor.log_likelihood(context_.choices)));
+    const Model& model = context_.model;
+    // Wishes pick customers by what they buy on the day, so then the sale dates pick them too.
+    std::optional<Feasibility> any_day;
+    if (!market_.session.has_wishes() && model.catalogue() != nullptr)
+      any_day.emplace(*model.catalogue());
+    Feasibility* const offer = any_day ? &*any_day : market_.session.feasibility();
+    Advisor advisor(*model.recommender(), model.catalogue(), offer);
+    advisor.set_choices(context_.choices);
+    customers_ = draw_customers(advisor, market_.session.visible, options_.seed);
+    find_rates(offer);
+    rake(customers_, rates_);
+    if (any_day) move(model, {}, context_.choices);
+    spreads_ =
+        model_spreads(*model.recommender(), std::exp(advisor.log_likelihood(context_.choices)));
     for (double& spread : spreads_) spread += 1 / static_cast<double>(options_.orders);
-    forecast_.present = outlook(market_, rates);
-    if (!options_.change.empty() || !options_.options.empty()) apply_change(rates);
+    forecast_.present = outlook(market_);
+    if (!options_.change.empty() || !options_.options.empty()) apply_change();
     return std::move(forecast_);
   }
 
  private:
   /// Defaults move suggestions and not customers, so the rates are the distribution's own.
-  void find_rates(ValueTable<double>& rates) {
+  void find_rates(Feasibility* offer) {
     recommend::Question question(recommend::RecommenderData::of(*context_.model.recommender()),
-                                 market_.session.feasibility());
+                                 offer);
     question.pose(context_.choices);
     question.find_shares(false);
-    rates = question.shares();
+    rates_ = question.shares();
     forecast_.exactness = question.exactness();
   }
 
-  Outlook outlook(Market& market, const ValueTable<double>& rates) {
+  Outlook outlook(Market& market) {
     Outlook outlook{market.session.schema};
-    for (const AttributeId attribute : IdRange<AttributeId>(rates.attributes())) {
+    for (const AttributeId attribute : IdRange<AttributeId>(rates_.attributes())) {
       std::vector<Estimate>& own = outlook.take_rates.emplace_back();
-      for (const double rate : rates[attribute])
+      for (const double rate : rates_[attribute])
         own.push_back(rate_estimate(rate, spreads_[attribute]));
     }
     const PartsList list(parts_, market.session.model, context_.question.on);
@@ -145,8 +151,10 @@ class Forecaster {
       const std::vector<double> needs = list.needs(product.row);
       for (std::size_t part = 0; part < parts.size(); ++part) parts[part].add(weight, needs[part]);
     }
-    const double spread = std::accumulate(spreads_.begin(), spreads_.end(), 0.0) /
-                          static_cast<double>(spreads_.size());
+    // One attribute's promotion says little about a sum over all of them.
+    std::vector<double> spreads = spreads_;
+    std::ranges::sort(spreads);
+    const double spread = spreads[spreads.size() * 3 / 4];
     for (const auto& [key, mean] : totals)
       outlook.totals.push_back({std::get<1>(key), std::get<2>(key), mean.estimate(spread, 1)});
     const double served = static_cast<double>(options_.orders) * (1 - forecast_.unserved);
@@ -160,62 +168,76 @@ class Forecaster {
     const Model& model = context_.model;
     if (options_.options.empty()) return model;
     CatalogueFiles files;
-    for (const TableSource& table : options_.options) files.set_options(*table.source, table.csv);
+    for (const TableSource& table : options_.options) files.add_options(*table.source, table.csv);
     if (model.catalogue() != nullptr)
       files.keep_from(*model.catalogue(), CatalogueFiles::Parts::rules);
     return model.with_catalogue(files.compile(schema_of(model.any_net()), {}, context_.monitor));
   }
 
-  /// Each customer's product under the change, or none.
-  std::vector<std::optional<Row>> move_customers(const Model& changed, const std::string& wishes) {
-    const Question& question = context_.question;
+  /// Each customer's product under the rule, or none.
+  std::vector<std::optional<Row>> new_products(const Model& model, const std::string& rule,
+                                               RowView locked) {
     std::vector<std::optional<Row>> products(customers_.size());
     with_threads(options_.threads, [&] {
       parallel_ranges(customers_.size(), 1'000, [&](std::size_t begin, std::size_t end) {
-        Market before(context_.model, {}, question.on, context_.monitor);
-        Market after(changed, wishes, question.on, context_.monitor);
-        Mover mover(before, after);
+        Market after(model, rule, context_.question.on, context_.monitor);
+        Mover mover(context_.model, after, locked);
         for (std::size_t index = begin; index < end; ++index) {
           context_.monitor.throw_if_stopped();
-          products[index] = mover.translate(customers_[index].product);
+          const Row& old = customers_[index].product;
+          products[index] = mover.translate(old);
           if (mover.must_move(*products[index]))
-            products[index] =
-                mover.move(customers_[index].product, options_.seed * customers_.size() + index);
+            products[index] = mover.move(old, next_seed_ + index);
         }
       });
     });
+    next_seed_ += customers_.size();
     return products;
   }
 
-  void apply_change(const ValueTable<double>& rates) {
-    const Model changed = changed_model();
-    // The question's wishes only say which customers are meant.
-    Market after(changed, options_.change, context_.question.on, context_.monitor);
+  /// Moves the customers and their rates. Gives the shares of those who moved, and who are gone.
+  std::pair<double, double> move(const Model& model, const std::string& rule, RowView locked) {
+    Market after(model, rule, context_.question.on, context_.monitor);
     require_contexts(after.session, context_.choices);
-    const Mover mover(market_, after);
-    std::vector<std::optional<Row>> products = move_customers(changed, options_.change);
-    // The rates stay exact for whatever nobody leaves or moves to.
-    ValueTable<double> moved(*changed.visible_schema());
-    ValueTable<double> stayed = moved;
+    const Mover mover(context_.model, after);
+    std::vector<std::optional<Row>> products = new_products(model, rule, locked);
+    ValueTable<double> moved(*model.visible_schema());
+    ValueTable<double> drawn = moved;
     std::vector<Customer> served;
+    double changed = 0;
+    double gone = 0;
     for (std::size_t index = 0; index < products.size(); ++index) {
       const auto& [old, weight] = customers_[index];
       const Row translated = mover.translate(old);
       for (const auto [attribute, value] : choices_of(translated))
-        stayed[attribute][value] += weight;
-      if (!products[index]) {
-        forecast_.unserved += weight;
-        continue;
-      }
-      forecast_.moved += *products[index] == translated ? 0 : weight;
+        drawn[attribute][value] += weight;
+      gone += products[index] ? 0 : weight;
+      if (!products[index]) continue;
+      changed += *products[index] == translated ? 0 : weight;
       for (const auto [attribute, value] : choices_of(*products[index]))
         moved[attribute][value] += weight;
       served.push_back({std::move(*products[index]), weight});
     }
     if (served.empty()) fail("no product can be built under the change");
-    keep_exact_rates(rates, stayed, after, moved);
+    keep_exact_rates(rates_, drawn, after, moved);
+    Exactness& exactness = forecast_.exactness;
+    if (changed + gone > 0 && (exactness.is_exact || exactness.margin)) {
+      const double margin =
+          2 * std::sqrt(std::min(changed + gone, 0.25) / static_cast<double>(products.size()));
+      exactness = {false, std::hypot(margin, exactness.margin.value_or(0))};
+    }
+    for (Customer& customer : served) customer.weight /= 1 - gone;
     customers_ = std::move(served);
-    forecast_.changed = outlook(after, moved);
+    rates_ = std::move(moved);
+    return {changed, gone};
+  }
+
+  void apply_change() {
+    const Model changed = changed_model();
+    // The question's choices and wishes only say which customers are meant.
+    std::tie(forecast_.moved, forecast_.unserved) = move(changed, options_.change, {});
+    Market after(changed, options_.change, context_.question.on, context_.monitor);
+    forecast_.changed = outlook(after);
     forecast_.notes.emplace_back(
         "each customer moves to the nearest product that is left: the model does not know who "
         "would "
@@ -248,6 +270,8 @@ class Forecaster {
   Market& market_;
   const PartsTable parts_;
   std::vector<Customer> customers_;
+  ValueTable<double> rates_;
+  std::uint64_t next_seed_ = options_.seed << 32;
   /// By attribute: a coming rate's variance, over p(1 − p).
   std::vector<double> spreads_;
   Forecast forecast_{.orders = options_.orders, .notes = context_.notes()};

@@ -5,19 +5,22 @@
 
 namespace conet {
 
-Mover::Mover(Market& before, Market& after)
+Mover::Mover(const Model& before, Market& after, RowView locked)
     : before_(before),
       after_(after),
-      parents_(parents_in(
-          recommend::RecommenderData::of(*before.session.model.recommender()).learnt().net)),
-      order_(recommend::parents_first(parents_)) {}
+      locked_(locked.begin(), locked.end()),
+      parents_(parents_in(recommend::RecommenderData::of(*before.recommender()).learnt().net)),
+      order_(recommend::parents_first(parents_)) {
+  locked_.resize(after.schema().size(), open_value);
+  if (before.catalogue() != nullptr) offer_.emplace(*before.catalogue());
+}
 
 Row Mover::translate(RowView product) const {
   Row translated(product.begin(), product.end());
-  const Schema& sold = before_.session.model.recommender()->schema();
+  const Schema& sold = before_.recommender()->schema();
   for (const AttributeId attribute : sold.ids()) {
     if (product[attribute] < sold.domain_size(attribute)) continue;
-    const std::string& text = before_.session.model.schema().text(attribute, product[attribute]);
+    const std::string& text = before_.schema().text(attribute, product[attribute]);
     translated[attribute] =
         after_.session.model.schema().find(attribute, text).value_or(open_value);
   }
@@ -39,11 +42,14 @@ Row Mover::draw(RowView choices, std::uint64_t seed) {
 std::optional<Row> Mover::move(RowView product, std::uint64_t seed) {
   const Schema& schema = after_.schema();
   const Row old = translate(product);
-  Row contexts = schema.open_row();
-  Row wanted = contexts;
+  const auto is_fixed = [&](AttributeId id) {
+    return schema.is_context(id) || locked_[id] != open_value;
+  };
+  Row fixed = locked_;
+  Row wanted = schema.open_row();
   for (const auto [attribute, value] : choices_of(old))
-    (schema.is_context(attribute) ? contexts : wanted)[attribute] = value;
-  const std::vector<Row> nearest = after_.nearest(contexts, wanted, 1);
+    (is_fixed(attribute) ? fixed : wanted)[attribute] = value;
+  const std::vector<Row> nearest = after_.nearest(fixed, wanted, 1);
   if (nearest.empty()) return std::nullopt;
 
   Row kept = old;
@@ -51,10 +57,10 @@ std::optional<Row> Mover::move(RowView product, std::uint64_t seed) {
   std::vector<AttributeId> causes;
   std::vector<AttributeId> effects;
   for (const AttributeId attribute : order_) {
-    const bool follows = !schema.is_context(attribute) &&
-                         std::ranges::any_of(parents_[attribute], [&](AttributeId parent) {
-                           return kept[parent] == open_value;
-                         });
+    const bool follows =
+        !is_fixed(attribute) && std::ranges::any_of(parents_[attribute], [&](AttributeId parent) {
+          return kept[parent] == open_value;
+        });
     if (!follows && nearest[0][attribute] == old[attribute]) continue;
     (follows ? effects : causes).push_back(attribute);
     kept[attribute] = open_value;
@@ -62,10 +68,11 @@ std::optional<Row> Mover::move(RowView product, std::uint64_t seed) {
   }
   const Row drawn = draw(kept, 2 * seed);
   for (const AttributeId attribute : causes) kept[attribute] = drawn[attribute];
-  Feasibility* const offer = before_.session.feasibility();
+  const AttributeId first_cause = causes.empty() ? AttributeId{} : std::ranges::min(causes);
   for (const AttributeId attribute : effects) {
-    const bool was_free =
-        offer == nullptr || offer->valid_values_of(attribute, earlier).count(attribute) > 1;
+    // The net cannot always tell which of two options is chosen first, but the columns mostly do.
+    const bool was_free = !offer_ || attribute < first_cause ||
+                          offer_->valid_values_of(attribute, earlier).count(attribute) > 1;
     earlier[attribute] = product[attribute];
     kept[attribute] = was_free ? old[attribute] : open_value;
     if (was_free && !after_.is_buildable(kept)) kept[attribute] = open_value;

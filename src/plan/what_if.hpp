@@ -11,10 +11,11 @@
 
 namespace conet {
 
-/// Working memory: one per thread. Both markets are of the same net, and must outlive it.
+/// Working memory: one per thread. The market is of the same net as the model, and must outlive it.
 class Mover {
  public:
-  Mover(Market& before, Market& after);
+  /// No customer gives up the `locked` choices, which may be empty.
+  Mover(const Model& before, Market& after, RowView locked = {});
 
   /// In the ids of the market after. A value that it lacks is open.
   [[nodiscard]] Row translate(RowView product) const;
@@ -25,8 +26,11 @@ class Mover {
  private:
   Row draw(RowView choices, std::uint64_t seed);
 
-  Market& before_;
+  Model before_;
+  /// What could be built before, on any day.
+  std::optional<Feasibility> offer_;
   Market& after_;
+  Row locked_;
   std::vector<std::vector<AttributeId>> parents_;
   /// Parents first.
   std::vector<AttributeId> order_;

@@ -1,7 +1,6 @@
 // Compiles a model under a catalogue, and lays out its weights for the passes.
 #include "recommend/distribution.hpp"
 
-#include "circuit/lane_pass.hpp"
 #include "recommend/net/select_tests.hpp"
 
 namespace conet::recommend {
@@ -66,6 +65,12 @@ Distribution::Distribution(const Learnt& learnt, const Schema& sold_schema,
       weights(schema),
       listed(BestSellers::list(learnt.best_sellers, options, catalogue)) {
   inherit(options, shares);
+  if (shares.vectors == 1) return;
+  const std::size_t cells = shares.cells.size();
+  codes.resize(batches() * cells);
+  for (std::size_t vector = 0; vector < shares.vectors; ++vector)
+    encode({&shares.logs[vector * cells], cells}, vector % batch_vectors,
+           &codes[vector / batch_vectors * cells]);
 }
 
 void Distribution::set_weights(const Balance& balance) {
@@ -84,7 +89,7 @@ void Distribution::set_weights(const Balance& balance) {
   for (const double size : shares.sizes)
     kind_logs.push_back(size > 0 ? std::log2(size * std::max(net_orders, 1.0)) : log_zero);
   std::ranges::copy(balance.kinds, kind_logs.begin());
-  if (vectors <= LanePass::most_vectors) return;
+  if (batches() == 1) return;
 
   open_bounds.resize(vectors);
   choice_bounds.resize(weights.all().size() * vectors);

@@ -6,6 +6,7 @@
 // It is immutable once it is balanced, and all threads share it.
 #pragma once
 
+#include "circuit/lane_pass.hpp"
 #include "recommend/learnt.hpp"
 #include "recommend/net/compile_net.hpp"
 
@@ -21,6 +22,13 @@ struct Distribution {
   /// `log_weights` is as in a Balance, or empty.
   void set_best_sellers(std::span<const float> log_weights);
 
+  [[nodiscard]] std::size_t batches() const { return 1 + (shares.vectors - 1) / batch_vectors; }
+  /// A pass up for one batch of the kinds, without their own weights.
+  LanePass::Logs run(LanePass& pass, const Tape& tape, std::size_t batch,
+                     LanePass::Goal goal) const {
+    return codes.empty() ? pass.up(tape, shares.table(0), goal)
+                         : pass.up(tape, &codes[batch * shares.cells.size()], goal);
+  }
   /// The cells of a product's values, and the sum of their biases.
   double find_cells(RowView product, std::vector<std::uint32_t>& cells) const;
 
@@ -36,6 +44,8 @@ struct Distribution {
   /// Only those tests.
   Net net;
   KindShares shares;
+  /// The same, batch by batch. Empty if there is one vector.
+  std::vector<Codes> codes;
 
   ValueTable<ValueWeight> weights;
   /// By lane, as in `shares`.

@@ -90,7 +90,7 @@ std::optional<Recommender> RecommenderData::without_unused_tests(const Recommend
   Balance balance = old.balance();
   balance.kept = keep_tests(used, true);
   Distribution alone(learnt, schema, nullptr, balance.kept);
-  learnt.balance = balance_alone(alone);
+  learnt.balance = balance_alone(alone, learnt);
   record_rules(shown, learnt);
   return under(make(std::move(shown), std::move(learnt)), old.catalogue(), nullptr, balance);
 }

@@ -192,6 +192,22 @@ TEST(Plan, ANewPriceMovesTheRevenueAndNobody) {
               100 * rate(forecast, "heater", "yes"), 0.05);
 }
 
+TEST(Plan, CustomersOfAnOptionThatIsOffSaleStillCome) {
+  MemorySource rules_file(rules, "rules.txt");
+  MemorySource table("attribute,value,until\nheater,yes,2020-12-31\nawning,manual,2020-12-31\n",
+                     "dates.csv");
+  CatalogueFiles files;
+  files.add(rules_file);
+  files.set_options(table);
+  const Model later = model().with_catalogue(files.compile(model().net().shared_schema()));
+  const Json forecast =
+      parse_json(ask_planner(later, PlanQuery::forecast, R"({"choices": {"market": "DE"}})").json);
+  EXPECT_EQ(rate(forecast, "heater", "yes"), 0);
+  EXPECT_EQ(rate(forecast, "market", "DE"), 1);
+  EXPECT_NEAR(rate(forecast, "awning", "electric"), 2.0 / 7, 0.025);
+  EXPECT_LT(forecast["margin"].get<double>(), 0.01);
+}
+
 TEST(Plan, CustomersWithoutAProductAreCounted) {
   const Json forecast = ask(PlanQuery::forecast, {{"if", "heater = no"}});
   EXPECT_NEAR(forecast["changed"]["unserved"].get<double>(), rate(forecast, "market", "NO"), 1e-3);

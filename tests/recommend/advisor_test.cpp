@@ -136,7 +136,8 @@ void expect_top_products(Advisor& advisor, const std::set<Row>& possible) {
   }
   EXPECT_EQ(listed, possible);
   EXPECT_EQ(all[0].row, best);
-  EXPECT_NEAR(total, 1, 1e-3);
+  EXPECT_NEAR(total, 1,
+              advisor.exactness().is_exact ? 1e-3 : advisor.exactness().margin.value_or(1) * 4);
   const std::vector<LikelyProduct> few = advisor.top_products(3);
   ASSERT_EQ(few.size(), std::min<std::size_t>(3, all.size()));
   EXPECT_NEAR(few[0].probability, all[0].probability, 1e-3);
@@ -231,11 +232,11 @@ TEST(Advisor, ValuesThatGoOnlyTogetherAreEquallyLikely) {
 TEST(Advisor, FindsProductsThatTheNetKnowsNothingOf) {
   Random random(4);
   const SchemaPtr schema = numbered_schema(std::vector<std::size_t>(30, 3));
-  std::string rules;
+  std::string text;
   for (int attribute = 1; attribute < 30; ++attribute) {
-    rules += "x" + std::to_string(attribute - 1) + " != x" + std::to_string(attribute) + "\n";
+    text += "x" + std::to_string(attribute - 1) + " != x" + std::to_string(attribute) + "\n";
   }
-  const Catalogue catalogue = catalogue_of(schema, {rules});
+  const Catalogue catalogue = catalogue_of(schema, {text});
   Feasibility feasibility(catalogue);
   Advisor advisor(recommender_of(clustered_history(random, schema, 300)), &catalogue);
   std::map<Row, int> products;
@@ -254,10 +255,10 @@ TEST(Advisor, ValuesThatNeverSoldGetALittle) {
   std::vector<std::size_t> sizes(40, 1);
   sizes[0] = 3;
   const SchemaPtr schema = numbered_schema(sizes);
-  std::string rules;
+  std::string text;
   for (int attribute = 1; attribute < 40; ++attribute)
-    rules += "x" + std::to_string(attribute) + ": v0, new\n";
-  const Catalogue catalogue = catalogue_of(schema, {rules + "x1 = new -> x2 = new"});
+    text += "x" + std::to_string(attribute) + ": v0, new\n";
+  const Catalogue catalogue = catalogue_of(schema, {text + "x1 = new -> x2 = new"});
   Advisor advisor(recommender_of(clustered_history(random, schema, 50)), &catalogue);
   const AttributeId asked{5};
   const ValueId sold = catalogue.schema().require(asked, "v0");

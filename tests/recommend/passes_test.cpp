@@ -56,7 +56,7 @@ struct RandomModel {
       grow(tree, order[place], std::span(order).first(place), 3, *sold, random);
       tree.finish();
     }
-    learnt.kinds.count = std::array<std::size_t, 3>{0, 5, 70}[seed % 3];
+    learnt.kinds.count = std::array<std::size_t, 3>{0, 5, 150}[seed % 3];
     learnt.kinds.roots.resize(learnt.kinds.count * Cells(learnt.net, *sold).size());
     for (std::uint32_t& root : learnt.kinds.roots) root = random.chance(0.3) ? random.below(40) : 0;
     const Table history = clustered_history(random, sold, 150, 0.1);
@@ -139,8 +139,8 @@ struct RandomModel {
     double error = 0;
     for (std::size_t index = 0; index < truth.all().size(); ++index) {
       error = std::max(error, std::abs(truth.all()[index] - question->shares().all()[index]));
-      if (question->exactness().is_exact)
-        EXPECT_EQ(truth.all()[index] > 0, question->shares().all()[index] > 0);
+      if (!question->exactness().is_exact) continue;
+      EXPECT_EQ(truth.all()[index] > 0, question->shares().all()[index] > 0);
     }
     return error;
   }

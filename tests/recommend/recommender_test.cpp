@@ -63,7 +63,7 @@ TEST(Recommender, RefusesUnfitHistoriesAndStops) {
 TEST(Recommender, NothingStoredRestsOnFewOrders) {
   Random random(2);
   const Table history =
-      clustered_history(random, numbered_schema(std::vector<std::size_t>(12, 3)), 1500, 0.1);
+      clustered_history(random, numbered_schema(std::vector<std::size_t>(16, 3)), 1500, 0.3);
   for (const std::uint64_t least : {5, 20}) {
     const Model model = Model::learn(history, {.min_orders = least});
     const recommend::Learnt& learnt = recommend::RecommenderData::of(*model.recommender()).learnt();

@@ -131,7 +131,8 @@ ExitStatus run(Arguments& arguments, Console& console) {
   }
   std::string text = forecast.changed ? change_text(forecast) : outlook_text(forecast);
   text.pop_back();
-  plan.print(console, text + caveat(forecast.exactness), plan.output);
+  plan.print(console, text + (forecast.exactness.margin ? "" : caveat(forecast.exactness)),
+             plan.output);
   for (const std::string& note : forecast.notes) console.note(note);
   return ExitStatus::answer;
 }

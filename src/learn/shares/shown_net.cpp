@@ -14,9 +14,8 @@
 namespace conet::learn {
 namespace {
 
-/// In nats, for each halving or doubling by which a half-life leaves the expected one. Smaller
-/// gains are mostly chance.
-constexpr double least_gain_per_step = 2;
+/// In nats, for each halving of a half-life. Smaller gains are mostly chance.
+constexpr double least_gain_per_step = 1;
 
 /// By stretch: a log-likelihood of its orders.
 using Scores = std::vector<double>;
@@ -60,22 +59,22 @@ std::vector<std::vector<Scores>> backtest(Training& training,
   return scores;
 }
 
-/// The half-life whose gain over the expected one is greatest, less its standard error. A gain that
+/// The half-life whose gain over no forgetting is greatest, less its standard error. A gain that
 /// comes from one stretch alone, as from one promotion, is then worth nothing.
-std::size_t best_step(const std::vector<Scores>& scores, std::size_t expected) {
+std::size_t best_step(const std::vector<Scores>& scores) {
   std::vector<double> gains;
   for (const Scores& own : scores) {
     double sum = 0;
     double squares = 0;
     for (std::size_t stretch = 0; stretch < own.size(); ++stretch) {
-      const double gain = own[stretch] - scores[expected][stretch];
+      const double gain = own[stretch] - scores[0][stretch];
       sum += gain;
       squares += gain * gain;
     }
     const auto count = static_cast<double>(own.size());
     const double error =
         count > 1 ? std::sqrt(std::max(count * squares - sum * sum, 0.0) / (count - 1)) : 0;
-    gains.push_back(sum - error - least_gain_per_step * std::abs(1.0 * gains.size() - expected));
+    gains.push_back(sum - error - least_gain_per_step * gains.size());
   }
   return std::ranges::max_element(gains) - gains.begin();
 }
@@ -89,10 +88,9 @@ void choose_half_lives(Training& training) {
     for (std::size_t step = 0; step < totals.size(); ++step)
       std::ranges::transform(totals[step], own[step], totals[step].begin(), std::plus());
   }
-  const std::size_t common = best_step(totals, 0);
-  training.half_life = half_lives[common];
+  training.half_life = half_lives[best_step(totals)];
   for (std::size_t attribute = 0; attribute < scores.size(); ++attribute)
-    training.half_lives[attribute] = half_lives[best_step(scores[attribute], common)];
+    training.half_lives[attribute] = half_lives[best_step(scores[attribute])];
 }
 
 TreeSources sampled_present(Training& training, bool is_searched) {

@@ -115,6 +115,8 @@ std::vector<HalfLife> WeightedHistory::half_lives() const {
   std::uint64_t before = total_of(past(HUGE_VAL));
   for (HalfLife half_life = (last_day_ - first_day_) / 2.0; half_lives.size() < most_half_lives;
        half_life /= 2) {
+    // The coming stretch lies, on average, half of its length ahead of the last day.
+    if (2 * half_life < ends_[0] - ends_[1]) break;
     const std::uint64_t weight = total_of(past(half_life));
     if (weight < least_weight || total_of(present(half_life)) < least_weight) break;
     // Stop once halving takes away under 5%, as when dates are years and only the last is left.

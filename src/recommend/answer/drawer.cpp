@@ -79,12 +79,11 @@ void Drawer::draw(const Case& given, std::size_t count, const Take& take) {
     const double point = random_unit() * passed_.back();
     ++draws[std::upper_bound(passed_.begin(), passed_.end() - 1, point) - passed_.begin()];
   }
-  for (std::size_t place = 0; place * LanePass::most_lanes < draws.size(); ++place) {
-    const auto own = std::span(draws).subspan(place * LanePass::most_lanes, LanePass::most_lanes);
+  for (std::size_t place = 0; place * batch_lanes < draws.size(); ++place) {
+    const auto own = std::span(draws).subspan(place * batch_lanes, batch_lanes);
     if (std::ranges::max(own) == 0) continue;
-    if (draws.size() > LanePass::most_lanes)
-      posed_.run(pass_, posed_.batches[place], LanePass::Goal::sums);
-    for (std::size_t lane = 0; lane < LanePass::most_lanes; ++lane) {
+    if (draws.size() > batch_lanes) posed_.run(pass_, posed_.batches[place], LanePass::Goal::sums);
+    for (std::size_t lane = 0; lane < batch_lanes; ++lane) {
       for (std::size_t draw = 0; draw < own[lane]; ++draw) {
         const double weight = draw_product(lane);
         if (weight > 0 && (!given.check || given.check(product_))) take(product_, weight);

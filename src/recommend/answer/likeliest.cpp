@@ -49,8 +49,8 @@ void Likeliest::run_proposers() {
     proposer_count_ = std::min(room, proposer_count_ + 1);
   }
   branches_.clear();
-  for (std::uint32_t kind = 0; kind < proposer_count_ * LanePass::most_lanes; ++kind) {
-    const double log = proposers_[kind / LanePass::most_lanes].logs[kind % LanePass::most_lanes];
+  for (std::uint32_t kind = 0; kind < proposer_count_ * batch_lanes; ++kind) {
+    const double log = proposers_[kind / batch_lanes].logs[kind % batch_lanes];
     if (!is_log_zero(log)) branches_.push_back({log + factor, serial_++, kind});
   }
   std::make_heap(branches_.begin(), branches_.end());
@@ -58,8 +58,8 @@ void Likeliest::run_proposers() {
 
 /// The heaviest affordable edge, or the sum's end if there is none. The others open branches.
 std::uint32_t Likeliest::choose_edge(std::uint32_t sum, const Branch& branch, double bound) {
-  const LanePass& pass = proposers_[branch.kind / LanePass::most_lanes].pass;
-  const std::size_t lane = branch.kind % LanePass::most_lanes;
+  const LanePass& pass = proposers_[branch.kind / batch_lanes].pass;
+  const std::size_t lane = branch.kind % batch_lanes;
   const auto slacks = posed_.tilt.slacks();
   const auto weight_of = [&](std::uint32_t edge) {
     for (std::size_t limit = 0; limit < slacks.size(); ++limit) {
@@ -87,8 +87,8 @@ std::uint32_t Likeliest::choose_edge(std::uint32_t sum, const Branch& branch, do
 
 bool Likeliest::trace(const Branch& branch) {
   const Tape& tape = posed_.tape;
-  const LanePass& pass = proposers_[branch.kind / LanePass::most_lanes].pass;
-  const std::size_t lane = branch.kind % LanePass::most_lanes;
+  const LanePass& pass = proposers_[branch.kind / batch_lanes].pass;
+  const std::size_t lane = branch.kind % batch_lanes;
   const auto slacks = posed_.tilt.slacks();
   left_.clear();
   for (const Tilt::Slack& slack : slacks) left_.push_back(slack.allowed);

@@ -2,8 +2,6 @@
 // bound costs one addition for each choice, and after a few choices it rules out most of the kinds.
 #include "recommend/answer/posed_case.hpp"
 
-#include <numeric>
-
 namespace conet::recommend {
 
 bool PosedCase::settle(const Case& given) {
@@ -37,15 +35,13 @@ bool PosedCase::pose(const Case& given, LanePass::Goal goal) {
     std::copy_n(&model.kind_logs[merged * lane_count], lane_count, priors.begin());
     tilt.apply(tape, model.shares.table(merged), priors, goal);
   }
-  rank_vectors();
+  rank_batches();
   return true;
 }
 
-void PosedCase::rank_vectors() {
-  order_.resize(model.shares.vectors);
-  std::iota(order_.begin(), order_.end(), 0);
+void PosedCase::rank_batches() {
   batches.clear();
-  if (model.open_bounds.empty()) return batches.push_back({order_, HUGE_VAL, log_zero});
+  if (model.open_bounds.empty()) return batches.push_back({0, HUGE_VAL});
   rows_.clear();
   for (const AttributeId attribute : model.schema.ids()) {
     if (settled[attribute] == open_value) continue;
@@ -54,50 +50,46 @@ void PosedCase::rank_vectors() {
   }
   logs_ = model.open_bounds;
   add_rows(model.choice_bounds.data(), 1, rows_, logs_);
-  bounds_.clear();
-  for (const Lanes& logs : logs_) bounds_.push_back(log_sum({&logs, 1}));
-  std::ranges::sort(order_, {},
-                    [&](std::size_t vector) { return std::pair(-bounds_[vector], vector); });
-  const double peak = bounds_[order_[0]];
-  double rest = 0;
-  for (std::size_t end = order_.size(); end > 0;) {
-    const std::size_t first = (end - 1) / LanePass::most_vectors * LanePass::most_vectors;
-    // Far below the peak, the sum underflows, and the next bound alone says enough.
-    const double next =
-        batches.empty() ? log_zero : batches.back().bound + std::log2(order_.size() - end);
-    batches.push_back({std::span(order_).subspan(first, end - first), bounds_[order_[first]],
-                       rest > 1e-200 ? peak + std::log2(rest) : next});
-    for (; end > first; --end) rest += std::exp2(bounds_[order_[end - 1]] - peak);
-  }
-  std::ranges::reverse(batches);
+  for (std::size_t first = 0; first < logs_.size(); first += batch_vectors)
+    batches.push_back(
+        {batches.size(), log_sum({&logs_[first], std::min(batch_vectors, logs_.size() - first)})});
+  std::ranges::sort(batches, {},
+                    [](const Batch& batch) { return std::pair(-batch.bound, batch.index); });
+  for (std::size_t place = batches.size() - 1; place > 0; --place)
+    batches[place - 1].rest = add_logs(batches[place].rest, batches[place].bound);
+}
+
+std::span<const double> PosedCase::kind_logs_of(std::size_t batch) const {
+  const std::size_t first = batch * batch_lanes;
+  return std::span(model.kind_logs)
+      .subspan(first, std::min(batch_lanes, model.shares.count - first));
 }
 
 LanePass::Logs PosedCase::run(LanePass& pass, const Batch& batch, LanePass::Goal goal) const {
-  std::array<const Lanes*, LanePass::most_vectors> tables{};
-  std::ranges::transform(batch.vectors, tables.begin(),
-                         [&](std::size_t vector) { return model.shares.table(vector); });
-  LanePass::Logs logs = pass.up(tape, std::span(tables).first(batch.vectors.size()), goal);
-  for (std::size_t lane = 0; lane < batch.vectors.size() * lane_count; ++lane)
-    logs[lane] +=
-        model.kind_logs[batch.vectors[lane / lane_count] * lane_count + lane % lane_count];
+  LanePass::Logs logs = model.run(pass, tape, batch.index, goal);
+  const auto end =
+      std::ranges::transform(kind_logs_of(batch.index), logs, logs.begin(), std::plus()).out;
+  std::fill(end, logs.end(), log_zero);
   return logs;
 }
 
 double PosedCase::weigh(RowView product, double least) {
   const double bias = model.find_cells(product, rows_);
   logs_.clear();
-  const auto add = [&](std::size_t vector) {
-    Lanes& logs = logs_.emplace_back();
-    std::copy_n(&model.kind_logs[vector * lane_count], lane_count, logs.begin());
-    add_rows(model.shares.table(vector), 0, rows_, {&logs, 1});
-  };
-  if (is_log_zero(least)) {
-    for (std::size_t vector = 0; vector < model.shares.vectors; ++vector) add(vector);
-  } else {
-    for (const Batch& batch : batches) {
-      std::ranges::for_each(batch.vectors, add);
-      if (batch.rest < least) break;
+  for (std::size_t place = 0; place < model.batches(); ++place) {
+    const std::size_t batch = is_log_zero(least) ? place : batches[place].index;
+    BatchLanes logs;
+    logs.fill(Lanes::of(log_zero));
+    const std::span<const double> kinds = kind_logs_of(batch);
+    for (std::size_t lane = 0; lane < kinds.size(); ++lane)
+      logs[lane / lane_count][lane % lane_count] = static_cast<float>(kinds[lane]);
+    if (model.codes.empty()) {
+      add_rows(model.shares.table(0), 0, rows_, {logs.data(), 1});
+    } else {
+      add_rows(&model.codes[batch * model.shares.cells.size()], rows_, logs);
     }
+    logs_.insert(logs_.end(), logs.begin(), logs.end());
+    if (!is_log_zero(least) && batches[place].rest < least) break;
   }
   const double log = bias + conet::log_sum(logs_);
   const BestSellers::Entry* listed = model.best_sellers.find(product);

@@ -1,4 +1,4 @@
-// One case of a question, ready for the passes: its tape, its limits, and the vectors of kinds in
+// One case of a question, ready for the passes: its tape, its limits, and the batches of kinds in
 // the order in which they may matter.
 #pragma once
 
@@ -10,13 +10,12 @@ namespace conet::recommend {
 /// Working memory: one per thread.
 class PosedCase {
  public:
-  /// The vectors of one pass.
+  /// The kinds of one pass.
   struct Batch {
-    std::span<const std::size_t> vectors;
-    /// The logarithms of the most that any one of its vectors can weigh, and that all later ones
-    /// can.
+    std::size_t index;
+    /// The logarithms of the most that they can weigh, and that those of all later batches can.
     double bound;
-    double rest;
+    double rest = log_zero;
   };
 
   /// The distribution must outlive it.
@@ -40,13 +39,12 @@ class PosedCase {
   std::vector<Batch> batches;
 
  private:
-  void rank_vectors();
+  void rank_batches();
+  [[nodiscard]] std::span<const double> kind_logs_of(std::size_t batch) const;
 
   TapeWriter writer_;
   std::vector<std::uint32_t> rows_;
   std::vector<Lanes> logs_;
-  std::vector<std::size_t> order_;
-  std::vector<double> bounds_;
 };
 
 /// The one case of choices without a catalogue or wishes.

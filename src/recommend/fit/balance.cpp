@@ -18,8 +18,13 @@ Case any_product(const Distribution& model) {
   return open;
 }
 
-TakeRates rates_of_net(const Distribution& model) {
-  TakeRates rates{ValueTable<double>(model.sold)};
+bool fade_alike(const Learnt& learnt) {
+  return std::ranges::adjacent_find(learnt.half_lives, std::not_equal_to()) ==
+         learnt.half_lives.end();
+}
+
+TakeRates rates_of_net(const Distribution& model, bool is_consistent) {
+  TakeRates rates{ValueTable<double>(model.sold), {}, is_consistent};
   for (const AttributeId attribute : model.sold.ids()) {
     for (const auto [value, count] : model.net[attribute].nodes[0].counts)
       rates.values[attribute][value] = static_cast<double>(count);
@@ -56,7 +61,8 @@ class BuildableOrders {
         learnt_(learnt),
         live_(CatalogueData::of(catalogue).live),
         feasibility_(catalogue),
-        rates_{ValueTable<double>(model.sold), std::vector<double>(model.shares.count)},
+        rates_{ValueTable<double>(model.sold), std::vector<double>(model.shares.count),
+               fade_alike(learnt)},
         totals_(model.sold.size()) {
     model.set_weights({});
     model.set_best_sellers({});
@@ -203,9 +209,10 @@ Balance restore_balance(Distribution& model, Balance balance) {
   return balance;
 }
 
-Balance balance_alone(Distribution& model, const Monitor& monitor) {
+Balance balance_alone(Distribution& model, const Learnt& learnt, const Monitor& monitor) {
   if (model.net_orders == 0) return restore_balance(model, {});
-  return restore_balance(model, fit_take_rates(model, rates_of_net(model), monitor));
+  return restore_balance(model,
+                         fit_take_rates(model, rates_of_net(model, fade_alike(learnt)), monitor));
 }
 
 Balance balance_under(Distribution& model, const Learnt& learnt, const Catalogue& catalogue,
@@ -215,7 +222,8 @@ Balance balance_under(Distribution& model, const Learnt& learnt, const Catalogue
   std::optional<TakeRates> rates;
   if (history != nullptr) rates = BuildableOrders(model, learnt, catalogue).count(*history);
   if (!rates && keeps_enough(model, alone)) return restore_balance(model, alone);
-  return restore_balance(model, fit_take_rates(model, rates ? *rates : rates_of_net(model), {}));
+  return restore_balance(model,
+                         fit_take_rates(model, rates ? *rates : rates_of_net(model, false), {}));
 }
 
 }  // namespace conet::recommend

@@ -13,7 +13,7 @@ namespace conet::recommend {
 // Each leaves the distribution ready for questions.
 
 /// Without a catalogue. The take rates are those of the net's counts.
-Balance balance_alone(Distribution& model, const Monitor& monitor = {});
+Balance balance_alone(Distribution& model, const Learnt& learnt, const Monitor& monitor = {});
 /// Under a catalogue. `history` holds the orders that the model was learnt from, or is null.
 Balance balance_under(Distribution& model, const Learnt& learnt, const Catalogue& catalogue,
                       const Table* history);

@@ -121,7 +121,7 @@ void finish_fit(Learnt& learnt, const Table& products, std::span<const double> w
     if (plan.kinds_per_run > 1) learnt.kinds = fit_kinds(sample, plan, monitor);
   }
   Distribution model(learnt, *products.schema, nullptr, keep_tests(learnt.net, true));
-  learnt.balance = balance_alone(model, monitor);
+  learnt.balance = balance_alone(model, learnt, monitor);
 }
 
 }  // namespace conet::recommend

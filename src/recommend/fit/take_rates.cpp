@@ -43,6 +43,9 @@ class Objective {
     for (double& share : kinds_) share /= orders;
     kinds_.resize(model.shares.vectors * lane_count);
     precision_ = 1 / (std::max(orders, 1.0) * prior_spread * prior_spread * std::numbers::ln2);
+    // Rates that contradict each other would pull the weights apart without end.
+    constexpr double firm_precision = 1e-3;
+    if (!wanted.is_consistent) precision_ = std::max(precision_, firm_precision);
     model.set_weights({});
     Case open{ValueSet(model.schema)};
     allow_choices(model.schema.open_row(), model.schema, open.allowed);
@@ -78,15 +81,12 @@ class Objective {
         bias += point.weights[groups_[at]];
       tape.biases[edge] = static_cast<float>(bias);
     }
-    for (std::size_t first = 0; first < kinds_.size(); first += LanePass::most_lanes) {
-      std::vector<const Lanes*> tables;
-      LanePass::Shares shares{};
-      for (std::size_t lane = first; lane < std::min(kinds_.size(), first + LanePass::most_lanes);
-           lane += lane_count) {
-        std::copy_n(&kinds_[lane], lane_count, shares[tables.size()].begin());
-        tables.push_back(posed_.model.shares.table(lane / lane_count));
-      }
-      const LanePass::Logs logs = pass_.up(tape, tables, LanePass::Goal::sums);
+    for (std::size_t first = 0; first < kinds_.size(); first += batch_lanes) {
+      BatchLanes shares{};
+      for (std::size_t lane = 0; lane < std::min(batch_lanes, kinds_.size() - first); ++lane)
+        shares[lane / lane_count][lane % lane_count] = static_cast<float>(kinds_[first + lane]);
+      const LanePass::Logs logs =
+          posed_.model.run(pass_, tape, first / batch_lanes, LanePass::Goal::sums);
       point.totals.insert(point.totals.end(), logs.begin(), logs.end());
       pass_.down(tape, shares, first == 0 ? 0 : 1);
     }

@@ -11,6 +11,9 @@ struct TakeRates {
   ValueTable<double> values;
   /// By kind, or for the net alone.
   std::vector<double> kind_orders;
+  /// Whether one set of buildable orders has all these rates. Otherwise they may contradict each
+  /// other.
+  bool is_consistent = true;
 };
 
 /// The weights of the values and of the kinds. It changes those of the model while it works.

@@ -117,10 +117,10 @@ struct Profile {
   std::vector<float> shares;
 };
 
-/// Halves the kinds by the cell in which they differ most, down to single vectors, as a k-d tree
+/// Halves the kinds by the cell in which they differ most, down to single batches, as a k-d tree
 /// does.
 void sort_by_likeness(std::span<Profile> kinds) {
-  if (kinds.size() <= lane_count) return;
+  if (kinds.size() <= batch_lanes) return;
   const std::size_t cells = kinds[0].shares.size();
   std::vector<float> sums(cells);
   std::vector<float> spreads(cells);
@@ -135,11 +135,11 @@ void sort_by_likeness(std::span<Profile> kinds) {
   const std::size_t cell = std::ranges::max_element(spreads) - spreads.begin();
   std::ranges::stable_sort(kinds, std::greater(),
                            [&](const Profile& kind) { return kind.shares[cell]; });
-  // The cut falls between two vectors, near to where the cell stops being the kinds' usual one.
-  const auto vectors = std::clamp<std::size_t>(std::lround(sums[cell] / lane_count), 1,
-                                               (kinds.size() - 1) / lane_count);
-  sort_by_likeness(kinds.first(vectors * lane_count));
-  sort_by_likeness(kinds.subspan(vectors * lane_count));
+  // The cut falls between two batches, near to where the cell stops being the kinds' usual one.
+  const auto batches = std::clamp<std::size_t>(std::lround(sums[cell] / batch_lanes), 1,
+                                               (kinds.size() - 1) / batch_lanes);
+  sort_by_likeness(kinds.first(batches * batch_lanes));
+  sort_by_likeness(kinds.subspan(batches * batch_lanes));
 }
 
 }  // namespace

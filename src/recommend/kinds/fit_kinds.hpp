@@ -44,7 +44,7 @@ struct KindsPlan {
   std::uint64_t min_orders = 0;
 };
 
-/// Kinds that are alike stand together, so that a question can pass over whole vectors of them.
+/// Kinds that are alike stand together, so that a question can pass over whole batches of them.
 Kinds fit_kinds(const CellSample& sample, const KindsPlan& plan, const Monitor& monitor);
 
 }  // namespace conet::recommend
