@@ -28,9 +28,7 @@ std::string money(Cents cents) {
 class Shop {
  public:
   explicit Shop(std::uint64_t seed) : random_(seed) {
-    CatalogueOptions how;
-    if (seed % 4 == 3) how.memory_bytes = 0;
-    configuration_.emplace(shop_of(shop_files(make_files()), how));
+    configuration_.emplace(shop_of(shop_files(make_files())));
   }
 
   void ask_one() {

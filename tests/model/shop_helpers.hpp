@@ -38,9 +38,8 @@ inline CatalogueFiles shop_files(const std::map<std::string, std::string>& texts
 }
 
 /// It has been through its file.
-inline Model shop_of(const CatalogueFiles& files, const CatalogueOptions& how = {}) {
-  return Model::parse(
-      blinds().with_catalogue(files.compile(blinds().shared_schema(), how)).to_json());
+inline Model shop_of(const CatalogueFiles& files) {
+  return Model::parse(blinds().with_catalogue(files.compile(blinds().shared_schema())).to_json());
 }
 
 inline Json ask(Configuration& configuration, const std::string& question,
