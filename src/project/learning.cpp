@@ -60,6 +60,27 @@ void keep_catalogue(const Project& project, const Catalogue& catalogue, Catalogu
   }
 }
 
+/// A customer's orders weigh less in learning, but a report counts each. Nothing comes back if the
+/// weights are counts already, or if an input cannot be read twice.
+std::optional<Table> count_orders(const History& history, std::span<const HistoryInput> inputs,
+                                  HistoryOptions reading, const Monitor& monitor) {
+  const auto is_repeatable = [](const HistoryInput& input) {
+    const auto* path = std::get_if<std::filesystem::path>(&input);
+    std::error_code absent;
+    return path != nullptr ? std::filesystem::is_regular_file(*path, absent)
+                           : std::holds_alternative<const Frame*>(input);
+  };
+  if (history.summary.customer.empty() || !std::ranges::all_of(inputs, is_repeatable)) return {};
+  reading.customer = reading.remembered.customer = "";
+  reading.ignore.push_back(history.summary.customer);
+  reading.count_as = history.summary.count_as;
+  reading.settles_doubts = true;
+  Table table = read_history(inputs, reading, monitor).table;
+  if (table.schema->attributes() != history.table.schema->attributes()) return {};
+  table.schema = history.table.schema;
+  return table;
+}
+
 }  // namespace
 
 CatalogueFiles read_catalogue_files(const Project& project) {
@@ -131,7 +152,9 @@ Learning::Learning(const Project& project, std::span<const HistoryInput> tables,
   options_ = project.learning_for(schema);
   if (files.empty()) return;
   catalogue_ = files.compile(history.table.schema, project.catalogue, monitor);
-  report_ = report_on(*catalogue_, has_orders_ ? &history.table : nullptr, monitor);
+  const std::optional<Table> counted = count_orders(history, inputs, reading, monitor);
+  const Table& orders = counted ? *counted : history.table;
+  report_ = report_on(*catalogue_, has_orders_ ? &orders : nullptr, monitor);
 }
 
 std::string Learning::refusal() const {

@@ -122,3 +122,23 @@ def test_learning_again_stops_at_edited_rules(conet, tmp_path):
     assert json.loads((tmp_path / "m.json").read_text()) == model
     conet("learn", "-", "-o", "m.json", "--fresh", stdin=history)
     assert conet.json("complete", "m.json")["completion"] == {"paint": "red"}
+
+
+def test_orders_mean_the_same_in_learning_and_in_the_catalogues_report(conet, tmp_path):
+    (tmp_path / "h.csv").write_text("who,paint,n\n" + "a,red,1\n" * 9 + "b,blue,40\n")
+    (tmp_path / "rules.txt").write_text("paint != blue\n")
+    roles = ("--customer", "who", "--count", "n", "--constraints", "rules.txt")
+    learnt = conet.json("learn", "h.csv", *roles, "-o", "m.json")
+    tested = conet.json("constrain", "m.json", "rules.txt", "--history", "h.csv", "-o", "c.json")
+    assert learnt["orders"] == 10
+    for report in (learnt["catalogue"], tested):
+        assert (report["rows"], report["buildable_rows"]) == (10, 9)
+
+
+def test_a_failed_expectation_writes_no_model(conet, export, tmp_path):
+    (tmp_path / "rules.txt").write_text(
+        "market = NO -> paint = red\nexpect possible market = NO and paint = blue\n"
+    )
+    conet("init", "export.csv", "--constraints", "rules.txt")
+    assert "rules.txt:1" in conet("learn", "--quiet", status=1).stderr
+    assert not (tmp_path / "model.json").exists()

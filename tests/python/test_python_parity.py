@@ -82,7 +82,8 @@ def test_catalogues(program, constrained, bike_model, bikes, orders, tmp_path):
     report = program.json("constrain", bike_model, catalogue, "-o", "m.json", "--history", history)
     assert constrained.catalogue_report(orders) == report
     assert constrained.to_json() == (tmp_path / "m.json").read_text()
-    assert conet.learn(orders, constraints=catalogue).to_json() == constrained.to_json()
+    learnt = program("learn", history, "--constraints", catalogue, "-o", "-").stdout
+    assert conet.learn(orders, constraints=catalogue).to_json() == learnt
     assert constrained.without_catalogue().to_json() == bike_model.read_text()
 
 
