@@ -12,6 +12,7 @@
 
 #include "base/json.hpp"
 #include "base/random.hpp"
+#include "catalogue/catalogue_data.hpp"
 #include "conet/configuration.hpp"
 #include "conet/feasibility.hpp"
 #include "timing.hpp"
@@ -111,6 +112,7 @@ int main(int count, char** arguments) {
     bench::keep(configuration.recommend());
     bench::keep(configuration.complete());
   });
+  result["links"] = CatalogueData::of(*model.catalogue()).relaxed_circuit().links();
   result["valid_ms"] = milliseconds_each(clicks, [&](const Literals& click) {
     Row row = model.schema().open_row();
     for (const auto [attribute, value] : features.choices(click)) row[attribute] = value;

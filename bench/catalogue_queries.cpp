@@ -1,4 +1,4 @@
-// Times a catalogue's queries on the diagram, and valid values on the solver too.
+// Times a catalogue's queries on the circuit, and valid values on the solver too.
 //
 //   bench_catalogue_queries CATALOGUE.xml HISTORY.csv
 #include <fmt/core.h>
@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/random.hpp"
+#include "catalogue/catalogue_data.hpp"
 #include "conet/feasibility.hpp"
 #include "conet/history.hpp"
 #include "timing.hpp"
@@ -58,7 +59,7 @@ int main(int count, char** arguments) {
   FileSource history(arguments[2]);
   const SchemaPtr schema = read_history(history).table.schema;
   const Catalogue catalogue = compile(arguments[1], schema, {});
-  Feasibility diagram(catalogue);
+  Feasibility circuit(catalogue);
   Feasibility solver(compile(arguments[1], schema, {.memory_bytes = 0}));
 
   std::vector<Row> rows;
@@ -67,8 +68,8 @@ int main(int count, char** arguments) {
   for (std::vector<Choice>& choices : play_sessions(catalogue, 40)) {
     Row& row = rows.emplace_back(schema->open_row());
     for (const auto [attribute, value] : choices) row[attribute] = value;
-    diagram.fill(products.emplace_back(row));
-    const ValueSet& valid = diagram.valid_values(row);
+    circuit.fill(products.emplace_back(row));
+    const ValueSet& valid = circuit.valid_values(row);
     for (const AttributeId attribute : schema->ids()) {
       if (row[attribute] != open_value || valid.contains(attribute, ValueId{})) continue;
       choices.push_back({attribute, ValueId{}});
@@ -84,22 +85,24 @@ int main(int count, char** arguments) {
                                 rows.begin() + std::min<std::ptrdiff_t>(100, std::ssize(rows)));
   // This pass also warms the solver up, so that it keeps what it has learnt.
   const auto disagreements = std::ranges::count_if(sample, [&](const Row& row) {
-    const ValueSet& by_diagram = diagram.valid_values(row);
+    const ValueSet& by_circuit = circuit.valid_values(row);
     const ValueSet& by_solver = solver.valid_values(row);
     bool differs = false;
     for (const AttributeId id : schema->ids())
-      differs |= !std::ranges::equal(by_diagram.words(id), by_solver.words(id));
+      differs |= !std::ranges::equal(by_circuit.words(id), by_solver.words(id));
     return differs;
   });
 
   fmt::print(
-      "{{\"steps\": {}, \"disagreements\": {}, \"valid_us\": {}, \"solver_valid_us\": {}, "
+      "{{\"links\": {}, \"steps\": {}, \"disagreements\": {}, \"valid_us\": {}, "
+      "\"solver_valid_us\": {}, "
       "\"product_us\": {}, \"fill_us\": {}, \"conflict_us\": {}, \"repairs_us\": {}}}\n",
-      sample.size(), disagreements, microseconds_each(9, sample, valid_on(diagram)),
+      CatalogueData::of(catalogue).relaxed_circuit().links(), sample.size(), disagreements,
+      microseconds_each(9, sample, valid_on(circuit)),
       microseconds_each(1, sample, valid_on(solver)),
-      microseconds_each(3, products, [&](const Row& row) { return diagram.is_buildable(row); }),
-      microseconds_each(3, rows, [&](Row row) { return diagram.fill(row); }),
-      microseconds_each(3, clashes, [&](const auto& choices) { return diagram.conflict(choices); }),
+      microseconds_each(3, products, [&](const Row& row) { return circuit.is_buildable(row); }),
+      microseconds_each(3, rows, [&](Row row) { return circuit.fill(row); }),
+      microseconds_each(3, clashes, [&](const auto& choices) { return circuit.conflict(choices); }),
       microseconds_each(3, clashes,
-                        [&](const auto& choices) { return diagram.repairs(choices, 16); }));
+                        [&](const auto& choices) { return circuit.repairs(choices, 16); }));
 }

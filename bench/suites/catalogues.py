@@ -23,7 +23,7 @@ def measure_catalogue(name: str) -> dict[str, str]:
     if abs(json.loads(untuned.output)["products"] / int(report["products"]) - 1) > 1e-9:
         raise RuntimeError(f"the two compilers count {name}'s products differently")
     if times["disagreements"] > 0:
-        raise RuntimeError(f"the diagram and the solver disagree on {name}'s valid values")
+        raise RuntimeError(f"the circuit and the solver disagree on {name}'s valid values")
 
     return {
         "Buildable products": f"{int(report['products']):,}",
@@ -35,6 +35,7 @@ def measure_catalogue(name: str) -> dict[str, str]:
         "Catalogue in the model file, kB": (
             f"{(model.stat().st_size - plain.stat().st_size) / 1000:.0f}"
         ),
+        "Links of the circuit": f"{times['links']:,}",
         "All valid values, µs": f"{times['valid_us']:.1f}",
         "The same by the solver, µs": f"{times['solver_valid_us']:,.0f}",
         "Valid values, times faster": f"{times['solver_valid_us'] / times['valid_us']:,.0f}",

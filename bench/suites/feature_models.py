@@ -24,6 +24,7 @@ MODELS = {
     "Financial": ("financial.dimacs", 2_500),
     "BusyBox": ("busybox.dimacs", 1_500),
     "E-Agribusiness": ("agribusiness.dimacs", 600),
+    "ERP": ("erp.dimacs", 300),
     "Automotive01": ("automotive01.dimacs", 600),
     "Linux 2.6.33": ("linux-2.6.33.dimacs", 200),
     "Automotive02": ("automotive02.uvl", 100),
@@ -32,7 +33,7 @@ ORDERS = 300
 CHOICES = 5
 CLICKS = 10
 RELEASE_CLICKS = 3
-D4_SECONDS = 30
+D4_SECONDS = 60
 PEERS = harness.ROOT / "bench" / "peers"
 LOGICNG = "2.6.0"
 
@@ -210,6 +211,7 @@ def measure_model(file_name: str, questions: int) -> Result:
     cells = {
         "Features": f"{len(model.names):,}",
         "Engine": report["engine"],
+        "Links": f"{ours['links']:,}",
         "Products": products or "not counted",
         "Compiling and counting, s": f"{compiled - start:.1f}",
         "d4 counts in, s": f"{counted - compiled:.1f}" if count else f"over {D4_SECONDS}",
@@ -231,8 +233,9 @@ def section(results: dict[str, Result]) -> str:
 
 Each model is learnt from {ORDERS} synthetic orders. A whole click is `recommend` for every feature
 and one `complete`, after {CHOICES} choices, in CPU time on one thread. LogicNG {LOGICNG} finds only
-the forced and excluded features. Every count equals d4's. Peak memory is that of learning or of
-answering, whichever is higher.
+the forced and excluded features. Every count equals d4's. Links are those of the catalogue's
+circuit, relaxed where the solver answers. Peak memory is that of learning or of answering,
+whichever is higher.
 
 {harness.table(header, rows)}
 

@@ -69,6 +69,9 @@ ExitStatus run(const Arguments& arguments, Console& console) {
   const Model model = Model::load(arguments.model);
   HistoryOptions reading = arguments.reading.options(console);
   reading.remembered = model.history();
+  if (reading.rows.empty()) reading.rows = model.history().rows;
+  reading.csv.is_shared =
+      arguments.catalogue.inputs().size() + (arguments.history.empty() ? 0 : 1) > 1;
   const CatalogueFiles files = gather_files(arguments, model, reading.csv);
   if (files.empty()) {
     save(arguments, model.with_catalogue({}));
@@ -84,6 +87,7 @@ ExitStatus run(const Arguments& arguments, Console& console) {
   if (arguments.history.empty()) {
     report = report_on(catalogue);
   } else {
+    reading.declared = files.declarations();
     FileSource source(arguments.history);
     Observations history = read_observations(source, catalogue.visible_schema(), reading);
     for (const std::string& note : history.notes) console.note(note);

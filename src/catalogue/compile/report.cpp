@@ -6,6 +6,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "catalogue/catalogue_data.hpp"
+#include "catalogue/circuit_numbers.hpp"
 #include "catalogue/compile/audit.hpp"
 #include "catalogue/options/options_table.hpp"
 #include "catalogue/rules/vocabulary.hpp"
@@ -142,6 +143,7 @@ CatalogueReport report_on(const Catalogue& catalogue, const Table* history,
                          .contradiction = data.contradiction,
                          .notes = data.notes};
   report.products = data.products;
+  if (data.is_exact && !data.products) report.products = count_products(data.visible_circuit);
   report.is_upper_bound = !data.is_empty && has_standing_rules(catalogue);
   report.failed_expectations = data.failed_expectations;
   if (data.is_empty) report.products = "0";
