@@ -57,6 +57,7 @@ std::optional<Circuit> circuit_of(const OrderedDiagram& diagram, const ValueSet&
   };
   for (const auto& [level, edges] : std::span(diagram.nodes).subspan(1)) {
     std::vector<FactoredBuilder::Branch> branches;
+    branches.reserve(edges.size());
     for (const auto& [values, child] : edges)
       branches.push_back({values, from_level(level + 1, child)});
     factors.push_back(builder.decide(diagram.order[level], std::move(branches)));
@@ -74,6 +75,7 @@ Formula formula_of(const OrderedDiagram& diagram) {
   std::vector<GateId> gates{FormulaBuilder::always};
   for (const auto& [level, edges] : std::span(diagram.nodes).subspan(1)) {
     std::vector<GateId> branches;
+    branches.reserve(edges.size());
     for (const auto& [values, child] : edges)
       branches.push_back(builder.all({builder.test(diagram.order[level], values), gates[child]}));
     gates.push_back(builder.any(branches));

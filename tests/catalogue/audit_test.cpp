@@ -7,6 +7,8 @@
 namespace conet::test {
 namespace {
 
+using testing::HasSubstr;
+
 Json report_of(const Catalogue& catalogue, const Table* history = nullptr) {
   return parse_json(to_json(report_on(catalogue, history), catalogue));
 }
@@ -74,6 +76,34 @@ TEST(Audit, SaleDatesCanMakeAnotherOptionDead) {
           .compile(van_schema());
   EXPECT_EQ(report_of(catalogue)["dead_by_date"],
             parse_json(R"([{"when": "from 2999-04-01", "values": {"family": ["van"]}}])"));
+}
+
+TEST(Audit, RulesOnTotalsMakeValuesDeadAndTheCountABound) {
+  const Json report = report_of(
+      files_of({vans + "weight <= 50"}, "attribute,value,weight\nwater,large,100\nwater,small,45\n")
+          .compile(van_schema()));
+  EXPECT_EQ(report["dead_values"], parse_json(R"({"family": ["van"], "water": ["large"]})"));
+  EXPECT_EQ(report["products_at_most"], true);
+  const Catalogue empty =
+      files_of({"weight <= 40"}, "attribute,value,weight\nwater,large,100\nwater,small,45\n")
+          .compile(van_schema());
+  EXPECT_TRUE(empty.is_empty());
+  EXPECT_EQ(report_on(empty).contradiction, std::vector<std::string>{"file1:1"});
+}
+
+TEST(Expectations, AFailureShowsItsRulesOrAProduct) {
+  const Catalogue catalogue = catalogue_of(van_schema(), {vans + R"(
+expect possible market = NO and family = van
+expect possible market = NO and family = coach
+expect impossible market = NO and water = large
+expect impossible market = DE and family = van)"});
+  const Json failed = report_of(catalogue)["failed_expectations"];
+  ASSERT_EQ(lines_of(failed), Json({6, 9}));
+  EXPECT_EQ(lines_of(failed[0]["rules"]), Json({1, 2, 4}));
+  EXPECT_EQ(failed[1]["product"], parse_json(R"({"market": "DE", "family": "van"})"));
+  EXPECT_THAT(describe(report_on(catalogue), catalogue), HasSubstr("Ruled out by file1:4"));
+  EXPECT_THAT([] { catalogue_of(van_schema(), {vans + "expect possible market = UK"}); },
+              fails_with("'UK'"));
 }
 
 }  // namespace

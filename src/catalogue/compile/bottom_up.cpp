@@ -133,7 +133,8 @@ std::uint32_t copy_nodes(const DiagramManager& manager, const Levels& levels, Fu
   for (const auto [end, child] : manager.runs(function)) {
     if (child != DiagramManager::never) {
       // A run of a thousand widths takes no room, but its list does.
-      if ((listed += end - begin) > thresholds().catalogue_links) throw TooLarge();
+      listed += end - begin;
+      if (listed > thresholds().catalogue_links) throw TooLarge();
       edges.push_back({{values + begin, values + end},
                        copy_nodes(manager, levels, child, numbers, diagram, listed)});
     }
@@ -174,6 +175,7 @@ std::optional<CompiledPart> compile_bottom_up(const Formula& formula, const Part
                                               const Monitor& monitor) try {
   const Levels levels(std::move(order), domains);
   std::vector<bool> is_hidden;
+  is_hidden.reserve(levels.order.size());
   for (const AttributeId attribute : levels.order) is_hidden.push_back(attribute >= visible);
   const bool hides = std::ranges::count(is_hidden, true) > 0;
   DiagramManager manager(budget, monitor);

@@ -13,6 +13,7 @@
 #include "catalogue/compile/audit.hpp"
 #include "catalogue/compile/bottom_up.hpp"
 #include "catalogue/compile/portfolio.hpp"
+#include "catalogue/options/options_table.hpp"
 #include "catalogue/solver/core_finder.hpp"
 #include "catalogue/solver/sat_reasoner.hpp"
 #include "conet/text.hpp"
@@ -154,6 +155,17 @@ void compile_constraints(ParsedCatalogue& parsed, const CatalogueOptions& option
   data.packed_citations = pack_citations(citations);
 }
 
+/// Rules on totals are not compiled, but they too can leave no product.
+void check_standing_rules(const Catalogue& catalogue, CatalogueData& data, const Monitor& monitor) {
+  Feasibility feasibility(catalogue);
+  feasibility.set_monitor(monitor);
+  if (feasibility.is_buildable(data.schema->open_row())) return;
+  for (const Citation& rule : feasibility.rules_against({}))
+    data.contradiction.push_back(rule.place());
+  data.is_empty = true;
+  data.live.clear();
+}
+
 }  // namespace
 
 Catalogue compile_catalogue(ParsedCatalogue& parsed, const CatalogueOptions& options,
@@ -172,6 +184,8 @@ Catalogue compile_catalogue(ParsedCatalogue& parsed, const CatalogueOptions& opt
   data->is_empty = !data->contradiction.empty();
   if (!data->is_empty) compile_constraints(parsed, options, *data, monitor);
   Catalogue catalogue = CatalogueData::wrap(data);
+  if (!data->is_empty && has_standing_rules(catalogue))
+    check_standing_rules(catalogue, *data, monitor.within(options.time_limit));
   if (!data->is_empty) {
     data->failed_expectations =
         failed_expectations(catalogue, parsed.expectations, monitor.within(options.time_limit));

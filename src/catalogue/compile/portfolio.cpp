@@ -4,7 +4,6 @@
 #include "catalogue/compile/portfolio.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "catalogue/compile/bottom_up.hpp"
@@ -129,12 +128,13 @@ CompiledParts compile_parts(const CompileTask& task, const Monitor& monitor) {
   CompiledParts result;
   if (task.visible_attributes < task.schema.size()) result.full.emplace();
   std::vector<bool> is_left_over(formula.gates.size());
-  std::array<std::size_t, 2> links{};
+  std::size_t visible_links = 0;
+  std::size_t full_links = 0;
   Portfolio portfolio(task, formula, monitor);
   for (const Part& part : parts) {
     monitor.report("compiling the constraints", 0);
     std::optional<CompiledPart> compiled = portfolio.compile(part);
-    if (!compiled || links[0] + compiled->visible.links() > thresholds().catalogue_links) {
+    if (!compiled || visible_links + compiled->visible.links() > thresholds().catalogue_links) {
       for (const GateId root : part.roots) is_left_over[root] = true;
       result.full.reset();
       continue;
@@ -142,10 +142,10 @@ CompiledParts compile_parts(const CompileTask& task, const Monitor& monitor) {
     const Circuit& visible = result.visible.emplace_back(std::move(compiled->visible));
     if (visible.links() == 0 && visible.nodes.back().kind == Circuit::Kind::any)
       return {.is_unsatisfiable = true};
-    links[0] += visible.links();
+    visible_links += visible.links();
     if (std::ranges::max(part.attributes) < task.visible_attributes) compiled->full = visible;
-    if (!compiled->full || (links[1] += compiled->full->links()) > thresholds().catalogue_links)
-      result.full.reset();
+    if (compiled->full) full_links += compiled->full->links();
+    if (!compiled->full || full_links > thresholds().catalogue_links) result.full.reset();
     if (result.full) result.full->push_back(std::move(*compiled->full));
   }
   std::erase_if(formula.roots, [&](GateId root) { return !is_left_over[root]; });

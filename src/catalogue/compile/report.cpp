@@ -62,7 +62,6 @@ void add_dead_by_totals(const Catalogue& catalogue, Feasibility& feasibility,
                         CatalogueReport& report) {
   const Schema& schema = catalogue.schema();
   const ValueSet& valid = feasibility.valid_values(schema.open_row(), Hidden::include);
-  if (valid.count(AttributeId{}) == 0) report.products = "0";
   for (const AttributeId attribute : schema.ids()) {
     CatalogueData::of(catalogue).live.for_each(attribute, [&](ValueId value) {
       if (!valid.contains(attribute, value)) report.dead_values.push_back({attribute, value});

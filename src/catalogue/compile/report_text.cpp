@@ -93,7 +93,7 @@ std::string describe_products(const CatalogueReport& report, const Catalogue& ca
     for (const std::string& place : report.contradiction) text += "  " + printable(place) + "\n";
     return text;
   }
-  if (report.products && report.is_upper_bound && *report.products != "0") {
+  if (report.products && report.is_upper_bound) {
     return "Buildable products: at most " + readable_count(*report.products) +
            ", before the rules on totals\n";
   }
