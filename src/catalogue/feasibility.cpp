@@ -139,19 +139,20 @@ struct Feasibility::State {
     const auto is_known = [&](Choice choice) {
       return choice.value < domain_sizes[choice.attribute];
     };
-    if (data.is_empty || data.citations().empty() || !std::ranges::all_of(choices, is_known) ||
+    if (data.is_empty || !std::ranges::all_of(choices, is_known) ||
         (denied && !is_known(*denied))) {
       return {};
     }
-    std::unique_ptr<CoreFinder>& finder = engines().core_finder;
-    if (!finder) {
-      finder = std::make_unique<CoreFinder>(data.formula(), wished_formula(), *data.schema,
-                                            data.domains, monitor);
-    }
-    const std::vector<Citation>& all = data.citations();
     std::vector<Citation> cited;
-    for (const std::uint32_t root : finder->minimal_core(choices, denied))
-      cited.push_back(all[root]);
+    if (const std::vector<Citation>& all = data.citations(); !all.empty()) {
+      std::unique_ptr<CoreFinder>& finder = engines().core_finder;
+      if (!finder) {
+        finder = std::make_unique<CoreFinder>(data.formula(), wished_formula(), *data.schema,
+                                              data.domains, monitor);
+      }
+      for (const std::uint32_t root : finder->minimal_core(choices, denied))
+        cited.push_back(all[root]);
+    }
     if (wished.wishes)
       std::ranges::move(wished.wishes->standing_against(choices, denied),
                         std::back_inserter(cited));
