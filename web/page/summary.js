@@ -112,6 +112,8 @@ export class Summary {
     const lowest = lowestPrice(outcome);
     this.#prices.hidden = price === undefined;
     this.#total.textContent = wording.money(price ?? 0);
+    // No line is much longer than the total, so the amounts make one column.
+    this.#lines.style.setProperty("--_amount", `${this.#total.textContent.length}ch`);
     this.#budget.show(outcome.budget);
     this.#badBudget.textContent = wording.say("badBudget", {
       amount: wording.number(Math.round(price ?? 0)),

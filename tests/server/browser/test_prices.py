@@ -15,16 +15,15 @@ def amount(locator):
 
 
 def test_a_tile_has_its_own_price_and_the_rest_apart(visitor, page, priced):
-    visitor.visit(priced, line="city")
-    quote = priced.ask("complete", {"choices": {"line": "cargo"}})
-    amounts = {line.get("attribute"): line["amount"] for line in quote["lines"]}
-    forced = priced.ask("recommend", {"choices": {"line": "cargo"}})["forced"]
-    cargo = visitor.option("line", "cargo")
-    assert amount(cargo.locator(".price")) == amounts["line"]
-    brought = sum(amounts.get(name, 0) for name in forced)
-    expect(cargo.locator(".brings")).to_contain_text(f"+{brought:,} for")
-    assert "The suggestions would change to" in cargo.get_attribute("title")
+    visitor.visit(priced)
+    assert visitor.option("line", "cargo").locator(".price").inner_text() == "1,400"
+    small = visitor.option("battery", "250 Wh")
+    small.scroll_into_view_if_needed()
+    expect(small.locator(".brings")).to_contain_text("+650 for Motor: lightweight")
+    expect(small.locator(".price")).to_be_empty()
+    assert "The suggestions would change to" in small.get_attribute("title")
     visitor.choose(line="cargo")
+    quote = priced.ask("complete", {"choices": {"line": "cargo"}})
     assert amount(page.locator(".total b")) == quote["price"]
 
 
