@@ -145,7 +145,7 @@ CatalogueReport report_on(const Catalogue& catalogue, const Table* history,
   if (data.is_exact && !data.products) report.products = count_products(data.visible_circuit);
   report.is_upper_bound = !data.is_empty && has_standing_rules(catalogue);
   report.failed_expectations = data.failed_expectations;
-  if (data.is_empty) report.products = "0";
+  if (data.is_empty) report.products = std::string("0");
   for (const AttributeId attribute : data.schema->ids()) sort_out_values(data, attribute, report);
   if (!data.is_empty) examine_rules(catalogue, report, monitor);
   warn_of_hidden_names(data, report);
