@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(conet VERSION 0.2.0 LANGUAGES CXX
+project(conet VERSION 0.3.0 LANGUAGES CXX
   DESCRIPTION "Preference networks for configurable products")
 
 option(CONET_BUILD_PROGRAM "Build the conet program" ON)

@@ -38,7 +38,7 @@ typedef enum conet_status {
   CONET_FAILED = 4
 } conet_status;
 
-/* Such as "0.2.0". Do not free it. */
+/* Such as "0.3.0". Do not free it. */
 const char* conet_version(void);
 
 /* Open a model file, or its content. On failure, `model` is set to null. */

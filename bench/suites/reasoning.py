@@ -39,7 +39,7 @@ def check_row(kind: str, values: int, switches: int) -> list[object]:
 
 
 def compare_row(least: int, most: int, pairs: str) -> list[object]:
-    runs = harness.native("reason", least, most, pairs)
+    runs = harness.native("toolkit", least, most, pairs)
 
     def mean_of(key: str) -> float:
         return fmean(run[key] for run in runs)

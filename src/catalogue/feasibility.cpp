@@ -83,7 +83,7 @@ struct Feasibility::State {
   }
 
   /// A reasoner, and the choices as wide as it needs them.
-  struct Question {
+  struct Posed {
     Reasoner& reasoner;
     RowView choices;
   };
@@ -98,7 +98,7 @@ struct Feasibility::State {
   }
 
   /// The hidden attributes are left out unless one is chosen or asked about.
-  Question route(RowView choices, bool is_about_hidden = false) {
+  Posed route(RowView choices, bool is_about_hidden = false) {
     monitor.throw_if_stopped();
     assert(are_live(choices));
     if (!is_about_hidden && !data.has_hidden(choices))

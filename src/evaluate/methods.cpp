@@ -6,7 +6,7 @@
 
 #include "conet/configuration.hpp"
 #include "net/co/conditions.hpp"
-#include "net/orders/rule_counts.hpp"
+#include "net/rankings/rule_counts.hpp"
 #include "recommend/answer/influences.hpp"
 
 namespace conet::evaluation {

@@ -9,11 +9,11 @@
 #include "base/parallel.hpp"
 #include "conet/model.hpp"
 #include "conet/text.hpp"
-#include "learn/kinds/kinds.hpp"
-#include "learn/paper/learn_paper_net.hpp"
+#include "learn/rankings/rankings.hpp"
 #include "learn/shares/learn_model.hpp"
 #include "learn/shares/shown_net.hpp"
 #include "learn/shares/unrecorded.hpp"
+#include "learn/short_nets/learn_paper_net.hpp"
 #include "net/co/rows.hpp"
 #include "recommend/recommender_data.hpp"
 

@@ -8,7 +8,7 @@
 #include "conet/model.hpp"
 #include "model/model_parts.hpp"
 #include "net/co/net_json.hpp"
-#include "net/orders/any_net_json.hpp"
+#include "net/rankings/any_net_json.hpp"
 #include "recommend/file/section.hpp"
 
 namespace conet {

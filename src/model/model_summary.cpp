@@ -14,7 +14,7 @@
 #include "model/session.hpp"
 #include "net/co/net_json.hpp"
 #include "net/co/rule_text.hpp"
-#include "net/orders/any_net_json.hpp"
+#include "net/rankings/any_net_json.hpp"
 
 namespace conet {
 namespace {

@@ -9,7 +9,7 @@
 #include "base/text.hpp"
 #include "net/co/net_json.hpp"
 #include "net/co/rule_text.hpp"
-#include "net/orders/rule_counts.hpp"
+#include "net/rankings/rule_counts.hpp"
 #include "report/figures.hpp"
 #include "report/findings.hpp"
 #include "report/wording.hpp"
@@ -96,7 +96,7 @@ struct Case {
 /// By attribute: its common values or, for a number, its ranges.
 using Cases = std::map<AttributeId, std::vector<Case>>;
 
-Cases cases_of(Marginals& marginals) {
+Cases cases_of(ShareCache& marginals) {
   const Schema& schema = marginals.schema();
   const Shares& forecast = marginals.forecast();
   Cases cases;
@@ -124,7 +124,7 @@ Cases cases_of(Marginals& marginals) {
 
 /// The attribute that tells most about this one, and the shares in each of its cases.
 Json driver_of(AttributeId attribute, const std::vector<Group>& groups, const Cases& cases,
-               const Marginals& marginals) {
+               const ShareCache& marginals) {
   const auto shares_of = [&](const std::vector<double>& shares) {
     return shares_by_group(groups, shares);
   };
@@ -177,7 +177,7 @@ Json rule_figures(AttributeId attribute, const Finding& finding, const std::vect
 /// from the values that the conditions rule out, and from the cases that cannot have it: if only
 /// caravans can have a mover, all movers are theirs. Empty if no product meets the conditions.
 std::vector<double> base_of(AttributeId attribute, const Finding& finding, const Findings& found,
-                            Marginals& marginals) {
+                            ShareCache& marginals) {
   const Shares* given = marginals.among(finding.when);
   if (given == nullptr) return {};
   std::vector<double> base = restricted(found.shares, given->allowed[attribute]);
@@ -198,7 +198,7 @@ std::vector<double> base_of(AttributeId attribute, const Finding& finding, const
 
 /// The strongest rules that are true on their own.
 std::vector<Json> strongest_rules(AttributeId attribute, const Findings& found, bool asks_catalogue,
-                                  Marginals& marginals) {
+                                  ShareCache& marginals) {
   std::vector<Finding> findings = found.independent.empty() ? found.in_turn : found.independent;
   std::erase_if(findings, [](const Finding& finding) {
     return !finding.stands_alone || finding.when.empty() || support_of(*finding.rule).orders == 0;
@@ -219,7 +219,7 @@ std::vector<Json> strongest_rules(AttributeId attribute, const Findings& found, 
   return rules;
 }
 
-Json attribute_figures(AttributeId attribute, const Cases& cases, const Marginals& marginals) {
+Json attribute_figures(AttributeId attribute, const Cases& cases, const ShareCache& marginals) {
   const Schema& schema = marginals.schema();
   const std::vector<double> orders = marginals.past_orders(attribute);
   const std::vector<double> past = restricted(orders, {});
@@ -252,7 +252,7 @@ Json attribute_figures(AttributeId attribute, const Cases& cases, const Marginal
 
 /// The rules that say most for each of their conditions, so that they are quick to read. One
 /// condition often settles many attributes, and those would otherwise fill the list.
-Json headline_findings(std::vector<Json> rules, Marginals& marginals) {
+Json headline_findings(std::vector<Json> rules, ShareCache& marginals) {
   const auto merit = [](const Json& rule) {
     return rule["strength"].get<double>() / rule["when"].size();
   };
@@ -277,7 +277,7 @@ Json headline_findings(std::vector<Json> rules, Marginals& marginals) {
 
 }  // namespace
 
-void add_attributes(Json& figures, Marginals& marginals) {
+void add_attributes(Json& figures, ShareCache& marginals) {
   Json attributes = Json::array();
   std::vector<Json> strongest;
   if (marginals.is_learnt()) {
@@ -299,7 +299,7 @@ void add_attributes(Json& figures, Marginals& marginals) {
   figures["attributes"] = std::move(attributes);
 }
 
-Json weak_options(const Marginals& marginals) {
+Json weak_options(const ShareCache& marginals) {
   // Hardly selling means under 1%, and under a tenth of what an even split would give.
   constexpr double rare_share = 0.01;
   constexpr double rare_part_of_even_split = 0.1;

@@ -42,7 +42,7 @@ struct Trait {
 };
 
 /// For each option attribute, the value that is most unusually common in `given`. Strongest first.
-std::vector<Trait> traits_of(const Shares& given, const Marginals& marginals) {
+std::vector<Trait> traits_of(const Shares& given, const ShareCache& marginals) {
   std::vector<Trait> traits;
   for (const AttributeId attribute : marginals.schema().ids()) {
     Trait best{.information = 0};
@@ -80,7 +80,7 @@ struct Split {
 
 /// Into at most `room` segments, by the commonest values of `attribute`.
 Split split_by(const Segment& whole, AttributeId attribute, std::size_t room,
-               Marginals& marginals) {
+               ShareCache& marginals) {
   const Shares& base =
       whole.choices.empty() ? marginals.forecast() : *marginals.given(whole.choices);
   Split split{.attribute = attribute};
@@ -112,7 +112,7 @@ Split split_by(const Segment& whole, AttributeId attribute, std::size_t room,
 
 /// The most informative first.
 std::vector<Split> splits_of(const Segment& whole, const std::vector<AttributeId>& candidates,
-                             std::size_t room, Marginals& marginals) {
+                             std::size_t room, ShareCache& marginals) {
   std::vector<Split> splits;
   for (const AttributeId attribute : candidates) {
     Split split = split_by(whole, attribute, room, marginals);
@@ -123,7 +123,7 @@ std::vector<Split> splits_of(const Segment& whole, const std::vector<AttributeId
 }
 
 /// Largest first.
-std::vector<Segment> find_segments(Marginals& marginals) {
+std::vector<Segment> find_segments(ShareCache& marginals) {
   std::vector<AttributeId> candidates;
   for (const AttributeId attribute : marginals.schema().ids()) candidates.push_back(attribute);
   std::vector<Segment> segments{{{}, 1}};
@@ -145,7 +145,7 @@ std::vector<Segment> find_segments(Marginals& marginals) {
 
 }  // namespace
 
-Json options_sold_together(Marginals& marginals) {
+Json options_sold_together(ShareCache& marginals) {
   Json list = Json::array();
   if (!marginals.knows_shares()) return list;
   const Schema& schema = marginals.schema();
@@ -191,7 +191,7 @@ Json options_sold_together(Marginals& marginals) {
   return list;
 }
 
-Json customer_segments(Marginals& marginals) {
+Json customer_segments(ShareCache& marginals) {
   Json list = Json::array();
   if (!marginals.knows_shares()) return list;
   const Schema& schema = marginals.schema();

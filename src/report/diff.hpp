@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/json.hpp"
-#include "report/marginals.hpp"
+#include "report/share_cache.hpp"
 
 namespace conet::report {
 
@@ -29,10 +29,10 @@ struct ModelPair {
   [[nodiscard]] std::optional<Choice> new_id(Choice choice) const { return id_in(true, choice); }
   /// For a choice of the other side.
   [[nodiscard]] std::optional<Choice> id_in(bool is_new, Choice choice) const;
-  Marginals& side(bool is_new) { return is_new ? now : before; }
+  ShareCache& side(bool is_new) { return is_new ? now : before; }
 
-  Marginals before;
-  Marginals now;
+  ShareCache before;
+  ShareCache now;
   std::vector<Change> changes;
   /// Values that only one history has, and so seldom that the other may lack them by chance.
   std::size_t rare_values = 0;

@@ -45,7 +45,7 @@ std::set<std::string> rules_set_by_hand(const Model& model, AttributeId attribut
 
 /// By value, among all orders or in the rules for `given`. Empty unless every rule tests its
 /// attribute.
-std::vector<double> counts_given(const Marginals& side, AttributeId attribute,
+std::vector<double> counts_given(const ShareCache& side, AttributeId attribute,
                                  std::optional<Choice> given) {
   if (!given) return side.counts(attribute);
   std::vector<double> counts(side.counts(attribute).size());
@@ -141,14 +141,14 @@ void compare_answers(const ModelPair& pair, std::optional<Choice> given, const S
 }
 
 std::vector<Suggestion> changed_suggestions(ModelPair& pair) {
-  const auto with_no_choice = [](Marginals& side) -> const Shares& {
+  const auto with_no_choice = [](ShareCache& side) -> const Shares& {
     const Shares* answer = side.knows_shares() ? side.given({}) : nullptr;
     return answer != nullptr ? *answer : side.overall();
   };
   std::vector<Suggestion> found;
   compare_answers(pair, {}, with_no_choice(pair.before), with_no_choice(pair.now), found);
   // Where a learnt net only sweeps, its answer flips at a near tie, with no share to show it.
-  const auto is_reliable = [](const Marginals& side) {
+  const auto is_reliable = [](const ShareCache& side) {
     return side.knows_shares() || !side.is_learnt();
   };
   if (!is_reliable(pair.before) || !is_reliable(pair.now)) return found;

@@ -25,8 +25,8 @@ struct OptionPair {
 
 /// The pairs that only one side can build, though the other offers both options. Commonest first.
 std::vector<OptionPair> pairs_only_in(bool is_new, ModelPair& pair) {
-  Marginals& own = pair.side(is_new);
-  Marginals& other = pair.side(!is_new);
+  ShareCache& own = pair.side(is_new);
+  ShareCache& other = pair.side(!is_new);
   const auto offered_id = [&](Choice choice) {
     const auto id = pair.id_in(!is_new, choice);
     return id && other.overall().allows(*id) ? id : std::nullopt;
@@ -78,7 +78,7 @@ std::set<std::string> rules_of(const Catalogue& catalogue) {
 
 /// Only where both count the same options, so that a rare value in one history makes no difference.
 void add_product_count(ModelPair& pair) {
-  const auto sorted_values = [](const Marginals& side) {
+  const auto sorted_values = [](const ShareCache& side) {
     std::set<std::string> offered;
     for (const Choice choice : side.overall().allowed_choices()) {
       offered.insert(describe(choice, side.schema()));

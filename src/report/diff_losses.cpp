@@ -23,7 +23,7 @@ constexpr std::size_t most_named = 8;
 using Losses = std::map<AttributeId, std::vector<ValueId>>;
 
 /// The option whose values rule out most of the others.
-std::optional<AttributeId> family_of(Marginals& side) {
+std::optional<AttributeId> family_of(ShareCache& side) {
   const std::size_t all = side.overall().allowed_choices().size();
   std::map<AttributeId, double> ruled_out;
   for (const Choice choice : side.common_choices()) {

@@ -154,7 +154,7 @@ void add_cell_change(ModelPair& pair, const Cell* old, const Cell* now) {
 }  // namespace
 
 void add_price_changes(ModelPair& pair) {
-  const auto table_of = [](const Marginals& side) -> const OptionsTable& {
+  const auto table_of = [](const ShareCache& side) -> const OptionsTable& {
     static const OptionsTable none;
     const Catalogue* catalogue = side.model().catalogue();
     const OptionsTable* table = catalogue == nullptr ? nullptr : options_of(*catalogue);

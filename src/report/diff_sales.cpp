@@ -117,8 +117,8 @@ class MissingOptions {
 
   ModelPair& pair_;
   bool is_new_;
-  const Marginals& own_;
-  const Marginals& other_;
+  const ShareCache& own_;
+  const ShareCache& other_;
   const Schema& schema_;
   /// Of all values that have sold, sorted.
   std::vector<double> counts_;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.hpp"
-#include "report/marginals.hpp"
+#include "report/share_cache.hpp"
 
 namespace conet::report {
 
@@ -12,12 +12,12 @@ inline constexpr std::size_t most_cards = 150;
 /// {"orders", "first_date", "last_date"}
 Json history_json(const HistorySummary& history);
 /// Adds "attributes", with their take rates and what drives them, and the strongest "findings".
-void add_attributes(Json& figures, Marginals& marginals);
-Json options_sold_together(Marginals& marginals);
-Json customer_segments(Marginals& marginals);
+void add_attributes(Json& figures, ShareCache& marginals);
+Json options_sold_together(ShareCache& marginals);
+Json customer_segments(ShareCache& marginals);
 /// Adds "periods" and "trends".
 void add_trends(Json& figures, const Model& model);
-Json weak_options(const Marginals& marginals);
+Json weak_options(const ShareCache& marginals);
 
 /// The page for all of them. `rules` is plain text.
 std::string report_page(const Json& figures, std::string_view rules);

@@ -10,8 +10,8 @@
 #include <span>
 
 #include "net/co/rule_text.hpp"
-#include "net/orders/diagram_store.hpp"
-#include "net/orders/rule_counts.hpp"
+#include "net/rankings/diagram_store.hpp"
+#include "net/rankings/rule_counts.hpp"
 
 namespace conet::report {
 namespace {

@@ -15,7 +15,7 @@ Json report::history_json(const HistorySummary& history) {
 }
 
 Report make_report(const Model& model, const Monitor& monitor) {
-  report::Marginals marginals(model, monitor);
+  report::ShareCache marginals(model, monitor);
   Json figures = report::history_json(model.history());
   if (model.history().orders == 0)
     figures["orders"] = std::llround(marginals.orders(AttributeId{0}));

@@ -8,7 +8,7 @@
 #include "conet/any_net.hpp"
 #include "net/co/conditions.hpp"
 #include "net/co/rule_text.hpp"
-#include "net/orders/rule_counts.hpp"
+#include "net/rankings/rule_counts.hpp"
 #include "report/findings.hpp"
 #include "report/tree_branches.hpp"
 #include "report/wording.hpp"

@@ -9,7 +9,7 @@
 
 #include "base/text.hpp"
 #include "net/co/conditions.hpp"
-#include "net/orders/order_rules.hpp"
+#include "net/rankings/order_rules.hpp"
 
 namespace conet::report {
 namespace {

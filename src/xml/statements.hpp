@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "net/orders/order_rules.hpp"
+#include "net/rankings/order_rules.hpp"
 
 namespace conet {
 

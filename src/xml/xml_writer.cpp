@@ -6,8 +6,8 @@
 #include "base/text.hpp"
 #include "conet/xml.hpp"
 #include "net/co/rows.hpp"
-#include "net/orders/diagram_store.hpp"
-#include "net/orders/order_rules.hpp"
+#include "net/rankings/diagram_store.hpp"
+#include "net/rankings/order_rules.hpp"
 #include "xml/xml_document.hpp"
 
 namespace conet {

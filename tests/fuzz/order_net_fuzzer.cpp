@@ -5,7 +5,7 @@
 #include "base/json.hpp"
 #include "conet/check.hpp"
 #include "conet/convert.hpp"
-#include "net/orders/any_net_json.hpp"
+#include "net/rankings/any_net_json.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace conet;

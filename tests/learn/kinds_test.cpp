@@ -1,4 +1,4 @@
-#include "learn/kinds/kinds.hpp"
+#include "learn/rankings/rankings.hpp"
 
 #include <cmath>
 

@@ -9,7 +9,7 @@
 #include "learn/counting/sample.hpp"
 #include "learn/counting/tally_kernel.hpp"
 #include "learn/ordering/order_search.hpp"
-#include "learn/paper/table_fitter.hpp"
+#include "learn/short_nets/table_fitter.hpp"
 #include "learn/switches/global_switches.hpp"
 #include "support/fixtures.hpp"
 #include "support/sweep_oracle.hpp"

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "base/json.hpp"
-#include "learn/paper/code_lengths.hpp"
+#include "learn/short_nets/code_lengths.hpp"
 #include "net/co/net_json.hpp"
 #include "net/co/unknown_best.hpp"
 #include "support/fixtures.hpp"

@@ -101,19 +101,19 @@ bool RuleParser::at_sum() const {
   return peek(ahead).is_relation() || peek(ahead).is_arithmetic();
 }
 
-bool RuleParser::continues(Part part) const {
-  if (peek().kind == Kind::colon) return part != Part::name;
+bool RuleParser::continues(Phrase part) const {
+  if (peek().kind == Kind::colon) return part != Phrase::name;
   if (!peek().is_wordlike()) return false;
-  if (part == Part::name) return !at_membership();
-  return part == Part::item || !(peek().is("and") || peek().is("or") || peek().is("then"));
+  if (part == Phrase::name) return !at_membership();
+  return part == Phrase::item || !(peek().is("and") || peek().is("or") || peek().is("then"));
 }
 
 /// Quoted text, or words on one line, with the spaces between them as written.
-std::string RuleParser::phrase(Part part) {
+std::string RuleParser::phrase(Phrase part) {
   const Token& first = peek();
   if (accept(Kind::quoted)) return first.unquoted();
   if (!advance_if(first.is_wordlike())) {
-    refuse(part == Part::name ? "the name of an attribute" : "a value");
+    refuse(part == Phrase::name ? "the name of an attribute" : "a value");
   }
   while (continues(part) && peek().line == first.line) ++next_;
   return {first.text.begin(), tokens_[next_ - 1].text.end()};
@@ -123,7 +123,7 @@ std::vector<RuleParser::Item> RuleParser::items() {
   std::vector<Item> found;
   do {
     const bool is_quoted = peek().kind == Kind::quoted;
-    found.push_back({phrase(Part::item), is_quoted});
+    found.push_back({phrase(Phrase::item), is_quoted});
   } while (accept(Kind::comma) && peek().kind != Kind::close_list && peek().kind != Kind::end);
   return found;
 }
@@ -158,7 +158,7 @@ ValueId RuleParser::known_value(AttributeId attribute, const std::string& text) 
 }
 
 AttributeId RuleParser::parse_declaration() {
-  const AttributeId attribute = vocabulary_.add(phrase(Part::name));
+  const AttributeId attribute = vocabulary_.add(phrase(Phrase::name));
   expect(Kind::colon, "':'");
   const bool has_braces = accept(Kind::open_list);
   std::vector<std::string> texts;
@@ -254,7 +254,7 @@ GateId RuleParser::membership(AttributeId attribute) {
     expect(opening == Kind::open_list ? Kind::close_list : Kind::close_group,
            "',' or the end of the list");
   } else {
-    listed.push_back({phrase(Part::value), false});
+    listed.push_back({phrase(Phrase::value), false});
   }
   const Attribute& known = vocabulary_.attributes()[attribute];
   std::vector<std::uint32_t> values;
@@ -291,7 +291,7 @@ GateId RuleParser::same_value(AttributeId left, AttributeId right) {
 std::optional<GateId> RuleParser::equality(AttributeId attribute) {
   const std::size_t start = next_;
   if (peek().kind == Kind::open_group) return std::nullopt;
-  const std::string text = phrase(Part::value);
+  const std::string text = phrase(Phrase::value);
   if (peek().kind == Kind::open_group || peek().is_arithmetic()) return std::nullopt;
   if (!vocabulary_.find(attribute, text)) {
     if (const auto other = vocabulary_.find(text)) return same_value(attribute, *other);
@@ -308,7 +308,7 @@ std::optional<GateId> RuleParser::equality(AttributeId attribute) {
 GateId RuleParser::test(std::size_t depth) {
   const std::size_t start = next_;
   if (peek().kind == Kind::open_group) return comparison(depth);
-  const std::string name = phrase(Part::name);
+  const std::string name = phrase(Phrase::name);
   const std::optional<AttributeId> attribute = vocabulary_.find(name);
   if (at_membership()) {
     if (!attribute) refuse_name(name);

@@ -61,7 +61,7 @@ class RuleParser {
 
  private:
   using Kind = Token::Kind;
-  enum class Part { name, value, item };
+  enum class Phrase { name, value, item };
   struct Item {
     std::string text;
     bool is_quoted;
@@ -77,8 +77,8 @@ class RuleParser {
 
   [[nodiscard]] bool at_membership() const;
   [[nodiscard]] bool at_sum() const;
-  [[nodiscard]] bool continues(Part part) const;
-  std::string phrase(Part part);
+  [[nodiscard]] bool continues(Phrase part) const;
+  std::string phrase(Phrase part);
   std::vector<Item> items();
   void mention(AttributeId attribute);
   [[noreturn]] void refuse_name(const std::string& name) const;

@@ -82,7 +82,7 @@ LinearSum RuleParser::operand(std::size_t depth) {
     fail("the function {} is not supported; only count is", quote(peek().text));
   } else if (peek().kind == Kind::word || peek().kind == Kind::quoted) {
     const std::size_t start = next_++;
-    while (continues(Part::value) && (peek().kind == Kind::word || peek().is_joined)) ++next_;
+    while (continues(Phrase::value) && (peek().kind == Kind::word || peek().is_joined)) ++next_;
     refuse_name({tokens_[start].text.begin(), tokens_[next_ - 1].text.end()});
   } else {
     refuse("a number or a name");

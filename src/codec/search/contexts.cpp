@@ -36,7 +36,7 @@ std::vector<std::uint32_t> count_symbols(const Column& column) {
 }
 
 /// One column's share of the Effort.
-struct Budget {
+struct ColumnEffort {
   double work;
   double time_price;
   /// Decoding time beyond this, on the sampled rows, is much dearer.
@@ -47,7 +47,7 @@ struct Budget {
 class ContextSearch {
  public:
   ContextSearch(Features& features, ColumnPlan& plan, std::span<const std::uint32_t> rows,
-                Budget budget)
+                ColumnEffort budget)
       : features_(features), plan_(plan), rows_(rows), budget_(budget), work_left_(budget.work) {}
 
   /// Returns the price of the plan that it leaves.
@@ -147,7 +147,7 @@ class ContextSearch {
   Features& features_;
   ColumnPlan& plan_;
   std::span<const std::uint32_t> rows_;
-  Budget budget_;
+  ColumnEffort budget_;
   double work_left_;
   double price_ = std::numeric_limits<double>::infinity();
   Trial best_;
@@ -209,7 +209,8 @@ double choose_contexts(Sweep sweep, std::span<ColumnPlan> plans,
   // Most columns of a wide table take next to no time, which leaves some for the others.
   const std::size_t time =
       std::max(8 * all_rows, effort.decoding_time / sweep.size()) * rows.size() / all_rows;
-  const Budget budget{static_cast<double>(work), effort.time_price, static_cast<double>(time)};
+  const ColumnEffort budget{static_cast<double>(work), effort.time_price,
+                            static_cast<double>(time)};
   std::vector<double> prices(sweep.size());
   parallel_ranges(sweep.size(), 1 + sweep.size() / 128, [&](std::size_t begin, std::size_t end) {
     Features features(sweep);

@@ -13,7 +13,7 @@
 
 #include "learn/counting/row_set.hpp"
 #include "learn/counting/work_meter.hpp"
-#include "learn/paper/code_lengths.hpp"
+#include "learn/short_nets/code_lengths.hpp"
 
 namespace conet::learn {
 

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "learn/paper/table_fitter.hpp"
+#include "learn/short_nets/table_fitter.hpp"
 #include "learn/trees/tree_grower.hpp"
 #include "net/co/conditions.hpp"
 

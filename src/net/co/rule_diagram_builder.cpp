@@ -50,7 +50,7 @@ class RuleDiagramBuilder {
   using LinkCache = std::unordered_map<Numbers, Link, boost::hash<Numbers>>;
 
   /// Values that the leading rules do not tell apart, and the rules that they leave alive.
-  struct Part {
+  struct ValueGroup {
     Values values;
     Numbers live;
   };
@@ -172,20 +172,20 @@ class RuleDiagramBuilder {
     return part_of;
   }
 
-  std::vector<Part> split(AttributeId attribute, const Numbers& live) {
+  std::vector<ValueGroup> split(AttributeId attribute, const Numbers& live) {
     const Numbers part_of = partition(attribute, live);
-    std::vector<Part> parts;
+    std::vector<ValueGroup> parts;
     for (const ValueId value : schema_.value_ids(attribute)) {
       if (part_of[value] == no_part) continue;
       if (part_of[value] == parts.size()) parts.emplace_back();
       parts[part_of[value]].values.push_back(value);
     }
-    for (Part& part : parts) part.live.reserve(std::min(live.size(), short_list));
+    for (ValueGroup& part : parts) part.live.reserve(std::min(live.size(), short_list));
     for (const std::uint32_t rule : live) {
       const Condition* condition = condition_on(rule, attribute);
       spend(condition == nullptr ? parts.size() : 1 + condition->values.size() / values_per_step);
       if (condition == nullptr) {
-        for (Part& part : parts) part.live.push_back(rule);
+        for (ValueGroup& part : parts) part.live.push_back(rule);
         continue;
       }
       for (const ValueId value : condition->values) {
@@ -208,7 +208,7 @@ class RuleDiagramBuilder {
 
     Numbers links;
     Values& domain = tested_.at(attribute).domain;
-    for (Part& part : split(attribute, live)) {
+    for (ValueGroup& part : split(attribute, live)) {
       assert(!part.values.empty());
       std::swap(domain, part.values);
       const Link child = build(std::move(part.live), depth + 1);

@@ -45,9 +45,9 @@ pugi::xml_node child(pugi::xml_node parent, std::string_view name) {
   return parent.find_child([&](pugi::xml_node node) { return local_name(node.name()) == name; });
 }
 
-class Part {
+class PackagePart {
  public:
-  explicit Part(std::string xml) : xml_(std::move(xml)) {
+  explicit PackagePart(std::string xml) : xml_(std::move(xml)) {
     constexpr unsigned options =
         pugi::parse_default | pugi::parse_ws_pcdata_single | pugi::parse_embed_pcdata;
     if (!xml_.empty() && !document_.load_buffer_inplace(xml_.data(), xml_.size(), options)) {
@@ -82,7 +82,7 @@ std::string rich_text(pugi::xml_node node) {
 }
 
 /// Each style's number format.
-std::vector<std::string> read_formats(const Part& part) {
+std::vector<std::string> read_formats(const PackagePart& part) {
   std::map<int, std::string_view> codes;
   for (const pugi::xml_node format : children(child(part.root(), "numFmts"), "numFmt")) {
     codes[format.attribute("numFmtId").as_int()] = format.attribute("formatCode").value();
@@ -97,7 +97,7 @@ std::vector<std::string> read_formats(const Part& part) {
 }
 
 /// The target of the link that has an attribute which ends so; empty if there is none.
-std::string find_link(const Part& links, const std::string& folder, const char* attribute,
+std::string find_link(const PackagePart& links, const std::string& folder, const char* attribute,
                       std::string_view end) {
   for (const pugi::xml_node link : links.root()) {
     const std::string_view value = link.attribute(attribute).value();
@@ -110,7 +110,8 @@ std::string find_link(const Part& links, const std::string& folder, const char* 
 }
 
 std::filesystem::path find_book(const ReadPart& read_part) {
-  const std::string path = find_link(Part(read_part("_rels/.rels")), "", "Type", "/officeDocument");
+  const std::string path =
+      find_link(PackagePart(read_part("_rels/.rels")), "", "Type", "/officeDocument");
   return path.empty() ? "xl/workbook.xml" : path;
 }
 
@@ -131,15 +132,15 @@ class Workbook {
         path_(find_book(read_part)),
         book_(read_part(path_)),
         links_(read_part(path_.parent_path() / "_rels" / path_.filename() += ".rels")),
-        formats_(read_formats(Part(read_linked("Type", "/styles")))) {
-    const Part shared(read_linked("Type", "/sharedStrings"));
+        formats_(read_formats(PackagePart(read_linked("Type", "/styles")))) {
+    const PackagePart shared(read_linked("Type", "/sharedStrings"));
     for (const pugi::xml_node text : children(shared.root(), "si")) {
       shared_texts_.push_back(rich_text(text));
     }
   }
 
   Sheet read(const CsvOptions& options) {
-    const Part sheet(read_linked("Id", choose_sheet(options.sheet, options.is_shared)));
+    const PackagePart sheet(read_linked("Id", choose_sheet(options.sheet, options.is_shared)));
     if (!child(sheet.root(), "mergeCells").empty()) {
       notes.emplace_back("merged cells count for their first row and column alone");
     }
@@ -178,7 +179,7 @@ class Workbook {
 
   /// A cover sheet has no two rows of several cells.
   [[nodiscard]] bool holds_table(const std::string& id) const {
-    const Part sheet(read_linked("Id", id));
+    const PackagePart sheet(read_linked("Id", id));
     std::size_t wide_rows = 0;
     for (const pugi::xml_node row : children(child(sheet.root(), "sheetData"), "row")) {
       std::size_t cells = 0;
@@ -286,8 +287,8 @@ class Workbook {
 
   const ReadPart& read_part_;
   std::filesystem::path path_;
-  Part book_;
-  Part links_;
+  PackagePart book_;
+  PackagePart links_;
   std::vector<std::string> formats_;
   std::vector<std::string> shared_texts_;
 };

@@ -136,7 +136,7 @@ class Loader {
   void add_origin(std::uint64_t line) { table_.origins.push_back({line, table_.parts.size() - 1}); }
 
   /// Returns the column that takes each of the header's.
-  std::vector<RawColumn*> begin_part(RawTable::Part part, const std::vector<std::string>& header) {
+  std::vector<RawColumn*> begin_part(RawTable::Input part, const std::vector<std::string>& header) {
     std::vector<std::string> missing = table_.header();
     const NameIndex earlier(missing);
     const NameIndex needed(needed_);

@@ -126,7 +126,7 @@ RawColumn& RawTable::column(std::string_view name) {
 }
 
 std::string RawTable::place(std::size_t row) const {
-  const Part& part = parts[origins[row].part];
+  const Input& part = parts[origins[row].part];
   return fmt::format("{}{}{} {}", part.name, part.name.empty() ? "" : ", ",
                      part.is_frame ? "row" : "line", std::uint64_t{origins[row].line});
 }

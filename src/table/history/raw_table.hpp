@@ -123,7 +123,7 @@ class RawColumn {
 };
 
 struct RawTable {
-  struct Part {
+  struct Input {
     std::string name;
     bool is_frame = false;
   };
@@ -154,7 +154,7 @@ struct RawTable {
   void count_uses();
 
   std::vector<RawColumn> columns;
-  std::vector<Part> parts;
+  std::vector<Input> parts;
   std::vector<Origin> origins;
   /// As in a Frame.
   std::vector<std::uint64_t> repeats;

@@ -1,1 +1,0 @@
-conet_module(reason ABOVE learn sat)

@@ -1,0 +1,1 @@
+conet_module(stream ABOVE table model)

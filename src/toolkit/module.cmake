@@ -1,0 +1,1 @@
+conet_module(toolkit ABOVE learn sat)
