@@ -11,10 +11,9 @@ from bench.harness import ROOT, MissingDataError
 
 SUITES = (
     "learning",
-    "answers",
+    "recommending",
     "exactness",
     "planning",
-    "recommending",
     "distribution",
     "kinds",
     "sweeping",
@@ -58,6 +57,7 @@ def wrapped(paragraph: str) -> str:
 
 def write_section(suite: str, text: str) -> None:
     sections = read_sections()
+    text = re.sub(r" \[release: .*?]", "", text)
     text = "\n\n".join(map(wrapped, text.strip().split("\n\n")))
     sections[suite] = f"{text}\n\n*`./run bench {suite}`, on {machine()}.*"
     body = (f"<!-- {name} -->\n{sections[name].strip()}\n" for name in SUITES if name in sections)

@@ -1,5 +1,6 @@
 """What the suites share: paths, measured commands and Markdown tables."""
 
+import csv
 import json
 import os
 import subprocess
@@ -16,10 +17,12 @@ BUILD = ROOT / "build" / "release"
 CONET = BUILD / "conet"
 # The program of an earlier release, to stand beside this one.
 RELEASE = Path(path) if (path := os.environ.get("CONET_RELEASE")) else None
+PROGRAMS = [CONET, RELEASE] if RELEASE else [CONET]
 SCRATCH = ROOT / "build" / "bench"
 RENAULT = ("small", "medium", "big")
 
 Argument = str | int | Path
+Rows = Sequence[Sequence[str]]
 
 
 class MissingDataError(Exception):
@@ -36,6 +39,13 @@ def data_file(relative: str) -> Path:
 def scratch_file(name: str) -> Path:
     SCRATCH.mkdir(parents=True, exist_ok=True)
     return SCRATCH / name
+
+
+def write_csv(name: str, header: Sequence[str], rows: Rows) -> Path:
+    path = scratch_file(name)
+    with path.open("w", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows([header, *rows])
+    return path
 
 
 @dataclass(frozen=True)
@@ -79,6 +89,12 @@ def conet_json(*arguments: Argument) -> Any:
 def native(name: str, *arguments: Argument) -> Any:
     """Runs the program built from bench/NAME.cpp, and returns the JSON that it prints."""
     return json.loads(measure(BUILD / "bench" / f"bench_{name}", *arguments).output)
+
+
+def beside(figures: Iterable[float | str], digits: int = 0) -> str:
+    """A figure for each of PROGRAMS. The release's is printed, and left out of the page."""
+    ours, *release = (own if isinstance(own, str) else f"{own:,.{digits}f}" for own in figures)
+    return ours + "".join(f" [release: {old}]" for old in release)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

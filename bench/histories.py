@@ -4,12 +4,12 @@ import csv
 import gzip
 import io
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from bench import harness
-from bench.splits import write_csv
+from bench.harness import Rows, write_csv
 
 SOURCES = {
     "Renault small": "renault/small.csv",
@@ -20,6 +20,7 @@ SOURCES = {
     "Caravans": "caravans/export.csv",
     "ERP": "feature-models/erp.history.csv.gz",
     "adult": "tables/adult.csv",
+    "vehicles": "tables/vehicles.csv",
 }
 CATALOGUES = {
     "Renault medium": "renault/medium.constraints.xml",
@@ -48,6 +49,11 @@ def _columns(name: str) -> dict[str, list[str]]:
     return columns
 
 
+def _known(rows: list[list[str]], orders: Rows) -> list[list[str]]:
+    values = [set(column) for column in zip(*orders, strict=True)]
+    return [row for row in rows if all(map(set.__contains__, values, row))]
+
+
 @dataclass(frozen=True)
 class History:
     """Every tenth row is held out, unless it has a value that the others lack."""
@@ -59,7 +65,12 @@ class History:
 
     @property
     def stem(self) -> str:
-        return self.name.replace(" ", "-")
+        return self.name.replace(",", "").replace(" ", "-")
+
+    def with_few_orders(self, count: int) -> "History":
+        orders = random.Random(0).sample(self.orders, count)
+        name = f"{self.name}, {count} rows"
+        return replace(self, name=name, orders=orders, held_out=_known(self.held_out, orders))
 
     def learn(self, program: Path, *options: harness.Argument) -> tuple[Path, float]:
         """The model, and the seconds that learning took."""
@@ -69,7 +80,14 @@ class History:
         command = (program, "learn", orders, "-o", model, "--keep", ",".join(self.header))
         return model, harness.measure(*command, *options).seconds
 
-    def questions(self, count: int, share: float | None = None) -> list[list[str]]:
+    def fill(self, program: Path, task: str, model: Path, rows: Rows) -> tuple[Rows, float]:
+        """The rows after `complete` or `recommend`, and the seconds that took on one thread."""
+        questions = write_csv("questions.csv", self.header, rows)
+        command = (program, task, model, "--input", questions, "--threads", 1, "--verbatim")
+        run = harness.measure(*command)
+        return list(csv.reader(io.StringIO(run.output.decode())))[1:], run.seconds
+
+    def questions(self, count: int, share: float | None = None) -> Rows:
         """Held-out orders in turn, with so much of each chosen, or evenly from none to all."""
         chance = random.Random(1)
         width = len(self.header)
@@ -87,6 +105,4 @@ def history(name: str) -> History:
     columns = _columns(name)
     rows = [list(row) for row in zip(*columns.values(), strict=True)]
     orders = [row for number, row in enumerate(rows) if number % 10]
-    known = [set(column) for column in zip(*orders, strict=True)]
-    held_out = [row for row in rows[::10] if all(map(set.__contains__, known, row))]
-    return History(name, list(columns), orders, held_out)
+    return History(name, list(columns), orders, _known(rows[::10], orders))

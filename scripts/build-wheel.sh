@@ -40,7 +40,7 @@ for library in "$contents"/co_nets.libs/*; do
   # auditwheel put a hash into the name.
   add_notice "$name" "*/$(sed -E 's/-[0-9a-f]{8}\.so/.so/' <<<"$name")"
 done
-for compiled_in in cadical.hpp boost/version.hpp nlohmann/json.hpp tsl/robin_map.h; do
+for compiled_in in cadical.hpp boost/version.hpp nlohmann/json.hpp toml++/toml.h tsl/robin_map.h; do
   add_notice conet/_core "/usr/include/$compiled_in"
 done
 "$python" - "$notices" <<'PYTHON'

@@ -60,23 +60,11 @@ class BoostedTrees:
                 )
             )
 
-    def vote(self, rows: Integers, is_known: NDArray[np.bool_], attribute: int) -> Integers:
-        cells = np.delete(masked(rows, is_known), attribute, axis=1)
-        values: Integers = np.argmax(self.boosters[attribute].predict(cells, num_threads=1), axis=1)
-        return values
-
-    def step_errors(self, rows: Integers, orders: Integers) -> int:
-        steps = orders.argsort(axis=1)
-        return sum(
-            int((self.vote(rows, steps < steps[:, [each]], each) != rows[:, each]).sum())
-            for each in range(rows.shape[1])
-        )
-
-    def complete(self, rows: Integers, is_known: NDArray[np.bool_]) -> Integers:
-        """Fills one attribute after another, each given those before it."""
-        products, is_known = rows.copy(), is_known.copy()
-        for attribute in range(rows.shape[1]):
+    def guess(self, rows: Integers, is_known: NDArray[np.bool_]) -> Integers:
+        """Gives each open cell its likeliest value, for all rows at once."""
+        guesses, cells = rows.copy(), masked(rows, is_known)
+        for attribute, booster in enumerate(self.boosters):
             own = np.flatnonzero(~is_known[:, attribute])
-            products[own, attribute] = self.vote(products[own], is_known[own], attribute)
-            is_known[:, attribute] = True
-        return products
+            chances = booster.predict(np.delete(cells[own], attribute, axis=1), num_threads=1)
+            guesses[own, attribute] = np.argmax(chances, axis=1)
+        return guesses

@@ -27,14 +27,6 @@ class NearestNeighbours:
         nearest = np.flatnonzero(distances == distances.min())
         return int(np.bincount(self.columns[attribute][nearest], self.orders[nearest]).argmax())
 
-    def step_errors(self, row: Integers, order: Integers) -> int:
-        distances = self.distances(order[:0], row[:0])
-        errors = 0
-        for attribute in order:
-            errors += self.vote(distances, attribute) != row[attribute]
-            distances += self.columns[attribute] != row[attribute]
-        return int(errors)
-
     def complete(self, attributes: Integers, values: Integers) -> Integers:
         """Copies the open values from the best seller among the nearest products."""
         distances = self.distances(attributes, values)

@@ -13,9 +13,8 @@ from statistics import median
 from typing import Any
 
 from bench import harness
-from bench.harness import CONET, RELEASE
+from bench.harness import CONET, PROGRAMS, beside, write_csv
 from bench.histories import CATALOGUES, History, history
-from bench.splits import write_csv
 
 QUESTIONS = 12
 TRIALS = 200
@@ -128,7 +127,7 @@ def budget_rows() -> Iterator[list[str]]:
     table = write_csv("big-prices.csv", ["attribute", "value", "price"], rows)
     catalogue = harness.data_file(CATALOGUES[own.name])
     options = ("--constraints", catalogue, "--options", table)
-    models = {each: own.learn(each, *options)[0] for each in filter(None, (CONET, RELEASE))}
+    models = {each: own.learn(each, *options)[0] for each in PROGRAMS}
     with asking(CONET, models[CONET]) as ask:
         lowest = ask("complete", cheapest=True)["price"]
     usual = median(
@@ -144,10 +143,7 @@ def budget_rows() -> Iterator[list[str]]:
             if program == CONET:
                 margin = max(margin for _, margin, _ in found)
                 ratio = max(gap / margin for gap, margin, _ in found if margin > 0)
-        gap, milliseconds = (
-            f"{ours:.1f}" + "".join(f" ({old:.1f})" for old in release)
-            for ours, *release in zip(*cells, strict=True)
-        )
+        gap, milliseconds = (beside(figures, 1) for figures in zip(*cells, strict=True))
         yield [f"{tightness:.0%}", gap, f"{margin:.1f}", f"{ratio:.1f}", milliseconds]
 
 
@@ -175,8 +171,7 @@ def run() -> str:
             "value is accepted; and the median time of such a question to the service.",
             harness.table(["", "Gap", "From the take rates", "Changed, %", "Milliseconds"], rows),
             "The same on Renault big with its catalogue, synthetic prices and a budget. That lies "
-            "so far from the lowest price toward the median order's."
-            + (" In brackets is the program that `CONET_RELEASE` names." if RELEASE else ""),
+            "so far from the lowest price toward the median order's.",
             harness.table(
                 ["Budget", "Gap", "Largest margin", "Largest gap / margin", "Milliseconds"],
                 budget_rows(),

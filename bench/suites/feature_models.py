@@ -14,8 +14,8 @@ from typing import Any
 from pysat.solvers import Glucose4
 
 from bench import harness
+from bench.harness import write_csv
 from bench.peers.feature_clauses import Clauses, read_dimacs, read_uvl
-from bench.splits import write_csv
 
 # The file, and how many random questions it gets.
 MODELS = {
@@ -32,8 +32,7 @@ MODELS = {
 ORDERS = 300
 CHOICES = 5
 CLICKS = 10
-RELEASE_CLICKS = 3
-D4_SECONDS = 60
+D4_SECONDS = 40
 PEERS = harness.ROOT / "bench" / "peers"
 LOGICNG = "2.6.0"
 
@@ -150,34 +149,21 @@ def learn(catalogue: Path, model: Clauses, orders: list[Literals]) -> tuple[Path
     return learnt, harness.measure(harness.CONET, *command).peak_megabytes
 
 
-def release_milliseconds(model: Clauses, orders: list[Literals], clicks: list[Literals]) -> str:
-    """It reads no feature models, so it gets the clauses as rules, and its clicks as a table."""
+def release_milliseconds(catalogue: Path, model: Clauses, clicks: list[Literals]) -> list[float]:
+    """After learn(). The clicks are a table, less the time to start and to open the model."""
     if harness.RELEASE is None:
-        return "not run"
-    names = [f"f{number}" for number in range(1, model.variables + 1)]
-    rules = harness.scratch_file("features.rules.txt")
-    lines = [f"{name}: no, yes" for name in names] + [
-        " or ".join(f"f{abs(literal)} = {answer_to(literal)}" for literal in clause)
-        for clause in model.clauses
-    ]
-    rules.write_text("\n".join(lines))
-    header = names[: len(model.names)]
-    history = write_table("features.release.csv", header, orders)
-    learnt = harness.scratch_file("features.release.json")
-    try:
-        harness.measure(harness.RELEASE, "learn", history, "--constraints", rules, "-o", learnt)
-    except RuntimeError as refusal:
-        if "limit" not in str(refusal):
-            raise
-        return "refused"
+        return []
+    history, learnt = map(harness.scratch_file, ("features.csv", "features.release.json"))
+    learnt.unlink(missing_ok=True)
+    harness.measure(harness.RELEASE, "learn", history, "--constraints", catalogue, "-o", learnt)
     seconds = []
-    for count in (1, 1 + RELEASE_CLICKS):
-        questions = write_table("features.clicks.csv", header, clicks[:count])
+    for own in (clicks[:1], clicks):
+        questions = write_table("features.clicks.csv", model.names, own)
         start = children_seconds()
         for task in ("recommend", "complete"):
             harness.measure(harness.RELEASE, task, learnt, "--input", questions, "--threads", 1)
         seconds.append(children_seconds() - start)
-    return f"{1e3 * (seconds[1] - seconds[0]) / RELEASE_CLICKS:,.1f}"
+    return [1e3 * (seconds[1] - seconds[0]) / (len(clicks) - 1)]
 
 
 def measure_model(file_name: str, questions: int) -> Result:
@@ -205,6 +191,7 @@ def measure_model(file_name: str, questions: int) -> Result:
         pairs = zip(task["questions"], ours["answers"], strict=True)
         wrong = sum(not is_right(solver, len(model.names), *pair) for pair in pairs)
     peer = logicng_milliseconds(clauses, task["clicks"], len(model.names))
+    release = release_milliseconds(catalogue, model, task["clicks"])
 
     digits = report["products"] or ""
     products = f"{digits[0]}.{digits[1]}e{len(digits) - 1}" if len(digits) > 6 else digits
@@ -215,8 +202,7 @@ def measure_model(file_name: str, questions: int) -> Result:
         "Products": products or "not counted",
         "Compiling and counting, s": f"{compiled - start:.1f}",
         "d4 counts in, s": f"{counted - compiled:.1f}" if count else f"over {D4_SECONDS}",
-        "A whole click, ms": f"{ours['click_ms']:.2f}",
-        "The same by release 0.1.0, ms": release_milliseconds(model, orders, task["clicks"]),
+        "A whole click, ms": harness.beside([ours["click_ms"], *release], 2),
         "Valid values alone, ms": f"{ours['valid_ms']:.3f}",
         "LogicNG, ms": f"{peer:,.2f}",
         "Peak MB": f"{max(learning_peak, run.peak_megabytes):.0f}",

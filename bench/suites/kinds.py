@@ -16,13 +16,6 @@ QUESTIONS_PER_ORDER = 10
 Rows = list[list[str]]
 
 
-def write(name: str, header: list[str], rows: Rows) -> Path:
-    path = harness.scratch_file(name)
-    with path.open("w", newline="") as file:
-        csv.writer(file).writerows([header, *rows])
-    return path
-
-
 def step_error(model: Path, header: list[str], test: Rows, rng: random.Random) -> float:
     """Reveals some of an order's values, from none to all but one, and predicts each other one."""
     known = {
@@ -37,7 +30,7 @@ def step_error(model: Path, header: list[str], test: Rows, rng: random.Random) -
         [order[at] if at in shown and (header[at], order[at]) in known else "" for at in columns]
         for order, shown in zip(orders, revealed, strict=True)
     ]
-    path = write("kinds-questions.csv", header, questions)
+    path = harness.write_csv("kinds-questions.csv", header, questions)
     output = harness.measure(harness.CONET, "complete", model, "--input", path).output
     answers = csv.DictReader(output.decode().splitlines())
     return fmean(
@@ -51,7 +44,7 @@ def row(name: str) -> list[object]:
         header, *orders = csv.reader(file)
     random.Random(1).shuffle(orders)
     held_out = round(HELD_OUT_SHARE * len(orders))
-    history = write("kinds-history.csv", header, orders[held_out:])
+    history = harness.write_csv("kinds-history.csv", header, orders[held_out:])
     cells: list[object] = [name, f"{PUBLISHED[name]:.2f}"]
     for kind in KINDS:
         model = harness.scratch_file(f"{name}.{kind}.json")

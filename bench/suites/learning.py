@@ -7,7 +7,6 @@ from typing import Any
 
 from bench.harness import (
     CONET,
-    RELEASE,
     RENAULT,
     Argument,
     Measurement,
@@ -110,16 +109,15 @@ def _many_values() -> str:
     history, model = data_file("tables/vehicles.csv"), scratch_file("vehicles.json")
     header = history.read_text().partition("\n")[0]
 
-    def seconds(program: Path, *options: str) -> str:
+    def seconds(*options: str) -> str:
         model.unlink(missing_ok=True)
-        run = measure(program, "learn", history, "-o", model, *options, "--threads", 1)
+        run = measure(CONET, "learn", history, "-o", model, *options, "--threads", 1)
         return f"{run.seconds:.1f} s"
 
-    release = f" Release 0.1.0 takes {seconds(RELEASE)}." if RELEASE else ""
     return (
-        f"On one thread, `vehicles.csv`, with its column of 3,198 values, takes {seconds(CONET)} "
-        f"by default, and {seconds(CONET, '--keep', header)} with its years and numbers as plain "
-        f"categories.{release}"
+        f"On one thread, `vehicles.csv`, with its column of 3,198 values, takes {seconds()} "
+        f"by default, and {seconds('--keep', header)} with its years and numbers as plain "
+        "categories."
     )
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from bench import harness
 
-QUESTIONS = 10_000
+QUESTIONS = 2_000
 # A run that takes longer counts as this long.
-MOST_SECONDS = 60
+MOST_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -123,21 +123,19 @@ def timings(program: Path, trial: Trial) -> list[str]:
 
 
 def totals() -> str:
-    programs = [harness.CONET] + ([harness.RELEASE] if harness.RELEASE else [])
     rows = []
     for trial in (bikes(), *caravans(), widths(), priced(40, 5, 40), priced(200, 100, 0)):
         commands = ["learn"] + [" ".join(["recommend", *each]) for each in trial.questions]
-        columns = [timings(program, trial) for program in programs]
+        columns = [timings(program, trial) for program in harness.PROGRAMS]
         rows += [
-            [trial.label, f"`{command}`", *cells]
+            [trial.label, f"`{command}`", harness.beside(cells)]
             for command, *cells in zip(commands, *columns, strict=True)
         ]
-    header = ["Model", "Command", "Seconds", "The earlier release"][: 2 + len(programs)]
     return f"""### Conditions on totals
 
 Processor time of whole commands, which includes opening the model.
 
-{harness.table(header, rows)}
+{harness.table(["Model", "Command", "Seconds"], rows)}
 """
 
 

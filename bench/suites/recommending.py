@@ -1,165 +1,186 @@
-"""Recommendations beside their peers and an earlier release, on the same questions."""
+"""Accuracy and speed of batches of questions, beside nearest neighbours and LightGBM."""
 
 import time
+from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
-from statistics import fmean
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bench import harness, plots
-from bench.harness import CONET, RELEASE
+from bench.harness import PROGRAMS, Rows, beside
+from bench.histories import SOURCES, History, history
 from bench.peers.boosted_trees import MASKED_ROWS, MOST_ROUNDS, BoostedTrees
 from bench.peers.nearest_neighbours import Integers, NearestNeighbours
-from bench.splits import Split, evaluate, percent
 
-TABLES = (*harness.RENAULT, "adult")
+QUESTIONS = 6000
+HALVES = 2000
 FEW_ROWS = 500
-TIMED_QUESTIONS = 3000
-METHODS = ("conet", *(["Release"] if RELEASE else []), "Neighbours", "LightGBM", "Sweep")
+# By how many nats each mismatch lowers a neighbour's vote. With the last, only the nearest vote.
+KERNELS = (1, 2, 3, 30)
+# LightGBM takes minutes to learn a wider table.
+BOOSTED = ("Renault small", "Renault medium", "Renault big", "adult")
 
-Figures = dict[str, dict[str, float]]
-
-
-def coded(split: Split) -> tuple[Integers, Integers]:
-    """The history and the test, as small integers."""
-    columns = np.array(split.history + split.test).T
-    codes = np.stack([np.unique(column, return_inverse=True)[1] for column in columns], axis=1)
-    sold = codes.astype(np.min_scalar_type(codes.max()))
-    return sold[: len(split.history)], sold[len(split.history) :]
+Mask = NDArray[np.bool_]
 
 
-def never_sold_share(sold: Integers, products: Integers) -> float:
-    """Of products with a pair of values that no sold one has."""
-    firsts = np.concatenate([[0], np.cumsum(sold.max(axis=0).astype(int) + 1)])
-    held = np.zeros((len(sold), firsts[-1]), dtype=np.float32)
-    np.put_along_axis(held, sold + firsts[:-1], 1, axis=1)
-    together = held.T @ held > 0
-    return fmean(not together[np.ix_(row, row)].all() for row in products + firsts[:-1])
+@dataclass(frozen=True)
+class Figures:
+    step_error: float
+    microseconds: float
+    exactly_right: float = 0
+    completing_microseconds: float = 0
+    learning_seconds: float = 0
 
 
-def reveal_orders(test: Integers) -> Integers:
-    """Those that `conet evaluate` uses."""
-    return np.array(harness.native("recommend", test.shape[1], len(test)))
+class Exam:
+    """The questions about one history, as texts and as small integers."""
+
+    def __init__(self, own: History) -> None:
+        self.own = own
+        count = min(QUESTIONS, 20 * len(own.held_out))
+        self.questions, self.halves = own.questions(count), own.questions(min(count, HALVES), 0.5)
+        self.is_open, self.is_half_open = (
+            np.array(self.questions) == "",
+            np.array(self.halves) == "",
+        )
+        self.truths = np.array([own.held_out[each % len(own.held_out)] for each in range(count)])
+        cells = np.concatenate([np.array(own.orders), self.truths])
+        codes = np.stack([np.unique(column, return_inverse=True)[1] for column in cells.T], axis=1)
+        codes = codes.astype(np.min_scalar_type(codes.max()))
+        self.sold: Integers = codes[:-count]
+        self.test: Integers = codes[-count:]
+
+    def step_error(self, is_wrong: Mask) -> float:
+        return float(
+            100 * ((is_wrong & self.is_open).sum(axis=1) / self.is_open.sum(axis=1)).mean()
+        )
 
 
-def peer_figures(split: Split, step_errors: int, products: Integers) -> dict[str, float]:
-    history, test = coded(split)
-    return {
-        "step_error": step_errors / test.size,
-        "exactly_right": (products == test).all(axis=1).mean(),
-        "never_sold_pairs": never_sold_share(np.concatenate([history, test]), products),
-    }
+def program_figures(program: Path, exam: Exam) -> Figures:
+    model, seconds = exam.own.learn(program)
 
+    def timed(task: str, rows: Rows) -> tuple[Rows, float]:
+        return min(
+            (exam.own.fill(program, task, model, rows) for _ in range(2)), key=lambda r: r[1]
+        )
 
-def neighbours(split: Split) -> dict[str, float]:
-    history, test = coded(split)
-    peer = NearestNeighbours(history)
-    orders = reveal_orders(test)
-    halves = orders[:, : orders.shape[1] // 2]
-    products = np.stack(
-        [peer.complete(half, row[half]) for row, half in zip(test, halves, strict=True)]
+    guesses, _ = exam.own.fill(program, "recommend", model, exam.questions)
+    _, start = timed("recommend", exam.halves[:1])
+    _, recommending = timed("recommend", exam.halves)
+    products, completing = timed("complete", exam.halves)
+    return Figures(
+        exam.step_error(np.array(guesses) != exam.truths),
+        1e6 * (recommending - start) / len(products),
+        100 * (np.array(products) == exam.truths[: len(products)]).all(axis=1).mean(),
+        1e6 * (completing - start) / len(products),
+        seconds,
     )
-    return peer_figures(split, sum(map(peer.step_errors, test, orders)), products)
 
 
-def boosted_trees(split: Split) -> dict[str, float]:
-    history, test = coded(split)
-    orders = reveal_orders(test)
+def best_kernel_error(exam: Exam) -> float:
+    firsts = np.concatenate([[0], np.cumsum(exam.sold.max(axis=0).astype(int) + 1)])
+    products, orders = np.unique(exam.sold, axis=0, return_counts=True)
+    held, asked = (np.zeros((len(rows), firsts[-1]), np.float32) for rows in (products, exam.test))
+    np.put_along_axis(held, products + firsts[:-1], 1, axis=1)
+    np.put_along_axis(asked, exam.test + firsts[:-1], ~exam.is_open, axis=1)
+    matches = asked @ held.T
+    matches -= matches.max(axis=1, keepdims=True)
+    errors = []
+    for kernel in KERNELS:
+        votes = (np.exp(np.maximum(kernel * matches, -60)) * orders.astype(np.float32)) @ held
+        guesses = [votes[:, first:end].argmax(axis=1) for first, end in pairwise(firsts)]
+        errors.append(exam.step_error(np.stack(guesses, axis=1) != exam.test))
+    return min(errors)
+
+
+def neighbour_figures(exam: Exam) -> Figures:
+    peer = NearestNeighbours(exam.sold)
+    halves = [
+        (row, np.flatnonzero(~is_open), np.flatnonzero(is_open))
+        for row, is_open in zip(exam.test, exam.is_half_open, strict=False)
+    ]
     start = time.perf_counter()
-    peer = BoostedTrees(history)
-    learnt = time.perf_counter()
-    products = peer.complete(test, orders.argsort(axis=1) < orders.shape[1] // 2)
-    times = {
-        "learning_seconds": learnt - start,
-        "microseconds": 1e6 * (time.perf_counter() - learnt) / len(test),
-    }
-    return peer_figures(split, peer.step_errors(test, orders), products) | times
-
-
-def compare(split: Split) -> Figures:
-    options = ("--max-rows", len(split.test), "--history", split.history_file)
-    ours = evaluate(CONET, split.model(), split.test_file, *options)
-    figures = {"conet": ours["best"], "Sweep": ours["sweep"]}
-    figures |= {"Neighbours": neighbours(split), "LightGBM": boosted_trees(split)}
-    if RELEASE:
-        figures["Release"] = split.evaluate(RELEASE, split.model(RELEASE))["best"]
-    return figures
-
-
-def figure_table(title: str, figure: str, results: dict[str, Figures]) -> str:
-    rows = (
-        [name, *(percent(figures[method][figure]) for method in METHODS)]
-        for name, figures in results.items()
-    )
-    return harness.table([title, *METHODS], rows)
-
-
-def microseconds(split: Split, programs: list[Path], task: str) -> list[float]:
-    """For each row of a batch, less the time to start and load the model."""
-    questions = split.halves((split.known(split.held_out) * 4)[:TIMED_QUESTIONS])
-    batches = [(program, rows) for program in programs for rows in (questions, questions[:1])]
-    rounds = [[split.fill(program, task, rows)[1] for program, rows in batches] for _ in range(3)]
-    best = np.min(rounds, axis=0)
-    return list(1e6 * (best[::2] - best[1::2]) / len(questions))
-
-
-def neighbours_microseconds(split: Split) -> float:
-    """For the likeliest value of every open attribute, given half of them."""
-    history, test = coded(split)
-    peer = NearestNeighbours(history)
-    order = np.random.default_rng(0).permutation(test.shape[1])
-    half, rest = np.array_split(order, 2)
-    start = time.process_time()
-    for row in test:
-        distances = peer.distances(half, row[half])
+    for row, chosen, rest in halves:
+        distances = peer.distances(chosen, row[chosen])
         for attribute in rest:
             peer.vote(distances, attribute)
-    return 1e6 * (time.process_time() - start) / len(test)
+    microseconds = 1e6 * (time.perf_counter() - start) / len(halves)
+    right = [(peer.complete(chosen, row[chosen]) == row).all() for row, chosen, _ in halves]
+    return Figures(best_kernel_error(exam), microseconds, float(100 * np.mean(right)))
 
 
-def speed_row(split: Split, boosted: dict[str, float]) -> list[str]:
-    cells = [split.name]
-    for task in ("complete", "recommend"):
-        ours, *release = microseconds(split, [CONET, RELEASE] if RELEASE else [CONET], task)
-        cells.append(f"{ours:,.0f}" + "".join(f" ({ours / own:.1f}×)" for own in release))
-    peers = (neighbours_microseconds(split), boosted["microseconds"])
-    return [*cells, *(f"{own:,.0f}" for own in peers), f"{boosted['learning_seconds']:.0f}"]
+def boosted_figures(exam: Exam) -> Figures:
+    peer = BoostedTrees(exam.sold)
+    start = time.perf_counter()
+    peer.guess(exam.test[: len(exam.halves)], ~exam.is_half_open)
+    microseconds = 1e6 * (time.perf_counter() - start) / len(exam.halves)
+    return Figures(exam.step_error(peer.guess(exam.test, ~exam.is_open) != exam.test), microseconds)
 
 
 def run() -> str:
-    whole = [Split(name) for name in TABLES]
-    few = [Split(name, FEW_ROWS) for name in TABLES]
-    results = {split.name: compare(split) for split in whole + few}
-    errors = {
-        method: [100 * results[name][method]["step_error"] for name in TABLES] for method in METHODS
-    }
-    calibration = max(figures["conet"]["calibration_error"] for figures in results.values())
-    sizes = ", ".join(f"{len(split.test):,} of {split.name}" for split in whole)
-    speeds = ["Microseconds", "complete", "recommend", "Neighbours", "LightGBM"]
-    speed_rows = [
-        speed_row(split, results[split.name]["LightGBM"]) for split in whole[: len(harness.RENAULT)]
+    whole = [history(name) for name in SOURCES if name != "vehicles"]
+    few = [history(name).with_few_orders(FEW_ROWS) for name in BOOSTED]
+    accuracy, speed = [], []
+    plotted: dict[str, list[float]] = {"conet": [], "Neighbours": [], "LightGBM": []}
+    for own in whole + few:
+        exam = Exam(own)
+        programs = [program_figures(program, exam) for program in PROGRAMS]
+        near = neighbour_figures(exam)
+        trees = boosted_figures(exam) if own.name in BOOSTED else None
+        accuracy.append(
+            [
+                own.name,
+                beside((each.step_error for each in programs), 2),
+                f"{near.step_error:.2f}",
+                f"{trees.step_error:.2f}" if trees else "–",
+                beside((each.exactly_right for each in programs), 1),
+                f"{near.exactly_right:.1f}",
+            ]
+        )
+        if own in few:
+            continue
+        speed.append(
+            [
+                own.name,
+                beside(each.microseconds for each in programs),
+                f"{near.microseconds:,.0f}",
+                f"{near.microseconds / programs[0].microseconds:.1f}",
+                f"{trees.microseconds:,.0f}" if trees else "–",
+                beside(each.completing_microseconds for each in programs),
+                beside((each.learning_seconds for each in programs), 2),
+            ]
+        )
+        if trees:
+            for errors, figures in zip(plotted.values(), (programs[0], near, trees), strict=True):
+                errors.append(figures.step_error)
+    errors_head = [
+        "",
+        "Step error, %",
+        "Neighbours",
+        "LightGBM",
+        "Exactly right, %",
+        "Neighbours",
     ]
+    speed_header = ["", "`recommend`", "Neighbours", "Times as fast", "LightGBM", "`complete`"]
     return "\n\n".join(
         [
             "## Recommending",
             f"Every tenth row is held out, and `conet learn` runs on the rest, or on {FEW_ROWS} of "
-            "them, with every column as a plain category. "
-            "[Recommending](recommending.md#evaluating) defines the measures. All methods answer "
-            f"the same questions about a sample of the held-out orders: {sizes}, and a third as "
-            f"many after {FEW_ROWS} rows. Among nearest neighbours, all ties vote, and a "
-            "completion copies the best seller. LightGBM has a classifier for each attribute, "
-            f"trained for up to {MOST_ROUNDS} rounds on {MASKED_ROWS:,} orders with random cells "
-            "opened. The release is 0.1.0, which answers from the "
-            "stored orders; `CONET_RELEASE` names its program.",
-            plots.bars("step_errors", "Step error, %", TABLES, errors),
-            figure_table("Step error, %", "step_error", results),
-            f"conet's calibration error is at most {calibration:.3f} on these tables.",
-            figure_table("Half completions exactly right, %", "exactly_right", results),
-            figure_table("With a never-sold pair, %", "never_sold_pairs", results),
-            "The time for each row of `--input` with half of its cells open, on one thread. "
-            "`recommend` ranks every open attribute. In brackets is the ratio to the release's "
-            "time. The peers find every open attribute's likeliest value too: the neighbours in "
-            "tuned NumPy, on merged rows stored by column, and LightGBM for all rows at once.",
-            harness.table([*speeds, "LightGBM learns in, s"], speed_rows),
+            f"them, with every column as a plain category. Each of up to {QUESTIONS:,} questions "
+            "is a held-out order with from none to all but one of its cells chosen. The step error "
+            "is the share of the open cells whose likeliest value is wrong. A half-chosen order is "
+            "*exactly right* if `complete` gives all of it back. The caravans are synthetic.",
+            "The nearest neighbours vote with the best of four kernels, picked on these very "
+            "questions, and complete an order by copying the best seller among the nearest. "
+            f"LightGBM has a classifier for each attribute, trained for up to {MOST_ROUNDS} rounds "
+            f"on {MASKED_ROWS:,} orders with random cells opened.",
+            plots.bars("step_errors", "Step error, %", BOOSTED, plotted),
+            harness.table(errors_head, accuracy),
+            "Microseconds for each row of `--input` with half of its cells open, on one thread. "
+            "`recommend` and the peers give each open cell its likeliest value. The neighbours are "
+            "tuned NumPy, in which only the nearest vote, and LightGBM takes all rows at once.",
+            harness.table([*speed_header, "`learn`, s"], speed),
         ]
     )

@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.harness import CONET, RELEASE, data_file, measure, scratch_file, table
+from bench.harness import PROGRAMS, beside, data_file, measure, scratch_file, table
 
 QUESTIONS = 10_000
 ROUNDS = 3
@@ -85,7 +85,7 @@ def write_questions(orders: list[dict[str, str]], name: str) -> Path:
     return path
 
 
-def throughput(services: dict[str, Service], buildable: Path, any_order: Path) -> str:
+def throughput(services: list[Service], buildable: Path, any_order: Path) -> str:
     cases = [
         ("`/health`", "health", None),
         ("`/v1/complete`", "v1/complete", buildable),
@@ -95,13 +95,13 @@ def throughput(services: dict[str, Service], buildable: Path, any_order: Path) -
     rows = []
     for label, path, bodies in cases:
         rounds = [
-            [each.load(path, bodies, CONNECTIONS, ROUND_SECONDS) for each in services.values()]
+            [each.load(path, bodies, CONNECTIONS, ROUND_SECONDS) for each in services]
             for _ in range(ROUNDS)
         ]
         rates = (max(load.per_second for load in own) for own in zip(*rounds, strict=True))
         errors = sum(load.errors for loads in rounds for load in loads)
-        rows.append([label, *(f"{rate:,.0f}" for rate in rates), errors])
-    return table(["Requests a second", *services, "Errors"], rows)
+        rows.append([label, beside(rates), errors])
+    return table(["Requests a second", "conet", "Errors"], rows)
 
 
 def soak(service: Service, bodies: Path) -> str:
@@ -130,22 +130,22 @@ def run() -> str:
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
 
     with ExitStack() as stack:
-        service = stack.enter_context(serving(CONET))
-        release = {"Release 0.1.0": stack.enter_context(serving(RELEASE))} if RELEASE else {}
+        services = [stack.enter_context(serving(program)) for program in PROGRAMS]
+        service = services[0]
         distinct = {tuple(order.items()) for order in orders}
         kept = {items for items in distinct if service.has_completion(dict(items))}
         buildable = [order for order in orders if tuple(order.items()) in kept]
         questions = write_questions(buildable, "serving_buildable.jsonl")
         any_order = write_questions(orders, "serving_all.jsonl")
-        rates = throughput({"conet": service} | release, questions, any_order)
+        rates = throughput(services, questions, any_order)
         memory = soak(service, questions)
     return f"""## Serving
 
 `conet serve` with default settings, on Renault medium with its catalogue. One thread of wrk runs on
 the same machine, with {CONNECTIONS} connections over loopback. It posts {QUESTIONS:,} questions in
 turn. Each holds a random number of the values of a past order that can still be built, in a random
-order. The service caches no answers. A conflict costs more than in the release, since its answer
-now cites the rules behind it, which takes a SAT solver. Rates are the best of {ROUNDS} rounds of
+order. The service caches no answers. A conflict costs more than a product, since citing the
+rules behind it takes a SAT solver. Rates are the best of {ROUNDS} rounds of
 {ROUND_SECONDS} s.
 
 {rates}

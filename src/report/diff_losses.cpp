@@ -7,6 +7,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "catalogue/compile/audit.hpp"
 #include "net/co/conditions.hpp"
 #include "report/diff.hpp"
 #include "report/figures.hpp"
@@ -21,28 +22,6 @@ constexpr std::size_t most_named = 8;
 
 /// Of the old model, by attribute.
 using Losses = std::map<AttributeId, std::vector<ValueId>>;
-
-/// The option whose values rule out most of the others.
-std::optional<AttributeId> family_of(ShareCache& side) {
-  const std::size_t all = side.overall().allowed_choices().size();
-  std::map<AttributeId, double> ruled_out;
-  for (const Choice choice : side.common_choices()) {
-    const Shares* given = side.given({choice});
-    const std::size_t values = side.schema().domain_size(choice.attribute);
-    if (given == nullptr || values > most_scopes || side.schema().is_context(choice.attribute)) {
-      continue;
-    }
-    // An answer lacks the chosen attribute and the contexts.
-    std::size_t left = given->allowed_choices().size();
-    for (const AttributeId other : side.schema().ids()) {
-      if (given->allowed[other].empty())
-        left += std::ranges::count(side.overall().allowed[other], true);
-    }
-    ruled_out[choice.attribute] += side.overall().of(choice) * static_cast<double>(all - left);
-  }
-  const auto most = std::ranges::max_element(ruled_out, {}, [](auto& each) { return each.second; });
-  return most == ruled_out.end() || most->second == 0 ? std::nullopt : std::optional(most->first);
-}
 
 /// The values of an attribute that both models offer.
 std::vector<Choice> scopes_of(const ModelPair& pair, AttributeId attribute) {
@@ -140,7 +119,8 @@ void add_lost_options(ModelPair& pair) {
     if (!schema.is_context(attribute)) continue;
     std::ranges::copy(scopes_of(pair, attribute), std::back_inserter(markets));
   }
-  const std::optional<AttributeId> family = family_of(pair.before);
+  std::optional<AttributeId> family;
+  if (const Catalogue* rules = pair.before.model().catalogue()) family = family_of(*rules);
   const std::vector<Choice> families = family ? scopes_of(pair, *family) : std::vector<Choice>();
   for (const auto& scopes : {markets, families}) {
     for (const Choice scope : scopes) add_losses(pair, {scope}, {&pair.now.overall()}, family);

@@ -39,7 +39,8 @@ conet_model* open_model() {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static conet_model* const model = open_model();
   const std::string question(reinterpret_cast<const char*>(data), size);
-  for (const auto ask : {conet_complete, conet_recommend}) {
+  for (const auto ask :
+       {conet_complete, conet_recommend, conet_sample, conet_nearest, conet_forecast}) {
     char* json = nullptr;
     if (ask(model, question.c_str(), &json) == CONET_FAILED || !conet::Json::accept(json))
       std::abort();

@@ -1,12 +1,17 @@
+// A history, and after a form feed the rule that chooses its rows.
 #include <cstdlib>
 
 #include "conet/history.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string_view text(reinterpret_cast<const char*>(data), size);
+  std::string_view text(reinterpret_cast<const char*>(data), size);
   try {
     conet::HistoryOptions options{.threads = 1, .count_as = "orders"};
     if (text.starts_with("qty")) options.count = "qty";
+    if (const std::size_t end = text.find('\f'); end != std::string_view::npos) {
+      options.rows = text.substr(end + 1);
+      text = text.substr(0, end);
+    }
     if (text.starts_with("o,n,v")) options.long_form = {"o", "n", "v"};
     if (text.starts_with("day,who,mm,list")) {
       options.date = "day";

@@ -1,8 +1,10 @@
 // Plays seeded sequences of calls on small products, and checks every answer against brute force.
+#include "circuit/thresholds.hpp"
 #include "codec/tables.hpp"
 #include "conet/archive.hpp"
 #include "conet/batch.hpp"
 #include "conet/configuration.hpp"
+#include "conet/plan.hpp"
 #include "support/fixtures.hpp"
 #include "support/sweep_oracle.hpp"
 
@@ -13,13 +15,18 @@ using Choices = std::vector<Choice>;
 
 class Player {
  public:
-  explicit Player(std::uint64_t seed) : random_(seed) { learn(); }
+  /// `reached` gets the parts of the model files that were played with.
+  Player(std::uint64_t seed, bool is_large, std::set<std::string>& reached)
+      : random_(seed), is_large_(is_large), reached_(reached) {
+    learn();
+  }
 
   void step() {
-    constexpr std::array moves{&Player::choose,    &Player::choose,    &Player::choose,
-                               &Player::retract,   &Player::undo,      &Player::complete,
-                               &Player::complete,  &Player::recommend, &Player::sweep,
-                               &Player::constrain, &Player::reload,    &Player::batch};
+    constexpr std::array moves{
+        &Player::choose,   &Player::choose,    &Player::choose,   &Player::retract,
+        &Player::undo,     &Player::complete,  &Player::complete, &Player::recommend,
+        &Player::sweep,    &Player::constrain, &Player::reload,   &Player::batch,
+        &Player::distinct, &Player::sample,    &Player::nearest,  &Player::forecast};
     random_.chance(0.01) ? learn() : (this->*moves[random_.below(moves.size())])();
     ASSERT_THAT(configuration_->choices(), ::testing::ElementsAreArray(choices()));
   }
@@ -51,6 +58,10 @@ class Player {
     configuration_.emplace(model);
     configuration_->set_choices(kept);
     past_ = {std::move(kept)};
+    const std::string text = model.to_json();
+    for (const std::string key : {"factor_smoothing", "circuit", "relaxed_circuit"}) {
+      if (text.find('"' + key + '"') != std::string::npos) reached_.insert(key);
+    }
   }
 
   std::string through_an_archive(const std::string& bytes) {
@@ -60,11 +71,18 @@ class Player {
   }
 
   void learn() {
-    const CoNet planted = random_co_net(random_, 3 + random_.below(2), 3, true);
+    const CoNet planted = random_co_net(random_, is_large_ ? 7 : 3 + random_.below(2), 3, true);
+    // A large history has groups of like orders, which only kinds of customer can tell.
+    std::vector<Row> groups(is_large_ ? 12 : 0);
+    for (Row& group : groups) group = random_row(random_, planted.schema(), 0);
     std::string csv;
     for (const Attribute& attribute : planted.schema().attributes()) csv += attribute.name + ",";
-    for (auto left = 20 + random_.below(60); left-- > 0;) {
-      const Row row = oracle::sweep(planted, random_row(random_, planted.schema(), 0.7));
+    for (auto left = is_large_ ? 800 : 20 + random_.below(60); left-- > 0;) {
+      Row row = random_row(random_, planted.schema(), 0.7);
+      const Row base =
+          is_large_ ? groups[random_.below(groups.size())] : oracle::sweep(planted, row);
+      for (const AttributeId id : planted.schema().ids())
+        row[id] = row[id] == open_value ? base[id] : row[id];
       csv += '\n';
       for (const AttributeId id : planted.schema().ids())
         csv += planted.schema().text(id, row[id]) + ",";
@@ -72,7 +90,8 @@ class Player {
     forbidden_.clear();
     const Table history = history_from_text(through_an_archive(csv)).table;
     const LearnOptions options{.seed = random_.next()};
-    use(random_.chance(0.7) ? Model::learn(history, options) : Model(learn_net(history, options)),
+    use(is_large_ || random_.chance(0.7) ? Model::learn(history, options)
+                                         : Model(learn_net(history, options)),
         {});
   }
 
@@ -228,7 +247,85 @@ class Player {
     }
   }
 
+  static std::size_t differences(const Row& wanted, const Row& product) {
+    std::size_t count = 0;
+    for (const AttributeId id : IdRange<AttributeId>(wanted.size()))
+      count += wanted[id] != open_value && wanted[id] != product[id] ? 1 : 0;
+    return count;
+  }
+
+  void distinct() {
+    if (model_->recommender() == nullptr) return;
+    const auto answer = configuration_->complete({.top = 3, .distinct = 2});
+    const Completion* completion = checked(answer);
+    if (completion == nullptr) return;
+    std::vector<Row> left = buildable(as_row(choices()));
+    for (const Product& product : completion->products) {
+      EXPECT_THAT(left, ::testing::Contains(product.row));
+      std::erase_if(left, [&](const Row& row) { return differences(row, product.row) < 2; });
+    }
+    EXPECT_TRUE(completion->products.size() == 3 || left.empty());
+  }
+
+  [[nodiscard]] Planner planner() const {
+    Question question;
+    for (const auto [attribute, value] : choices())
+      question.choices.push_back({schema().name(attribute), schema().text(attribute, value)});
+    return {*model_, question};
+  }
+
+  void sample() {
+    if (model_->recommender() == nullptr) return;
+    StringSink csv;
+    const auto answer = planner().sample({.orders = 20, .seed = random_.next()}, csv);
+    if (checked(answer) == nullptr) return;
+    MemorySource source(csv.text);
+    const Table orders = read_observations(source, model_->shared_schema()).table;
+    const std::vector<Row> allowed = buildable(as_row(choices()));
+    EXPECT_EQ(orders.orders(), 20);
+    for (std::size_t index = 0; index < orders.rows(); ++index)
+      EXPECT_THAT(allowed, ::testing::Contains(orders.row(index)));
+  }
+
+  void nearest() {
+    const std::vector<Row> all = buildable(schema().open_row());
+    if (model_->recommender() == nullptr || all.empty()) return;
+    std::vector<std::size_t> least;
+    least.reserve(all.size());
+    for (const Row& row : all) least.push_back(differences(as_row(choices()), row));
+    std::ranges::sort(least);
+    least.resize(std::min<std::size_t>(least.size(), 2));
+    std::vector<std::size_t> found;
+    const auto answer = planner().nearest({.top = 2});
+    for (const NearProduct& near : std::get<Nearest>(answer).products) {
+      EXPECT_THAT(all, ::testing::Contains(near.product.row));
+      EXPECT_EQ(near.changes.size(), differences(as_row(choices()), near.product.row));
+      found.push_back(near.changes.size());
+    }
+    EXPECT_EQ(found, least);
+  }
+
+  void forecast() {
+    if (model_->recommender() == nullptr) return;
+    const auto answer = planner().forecast();
+    const Forecast* result = checked(answer);
+    if (result == nullptr) return;
+    const std::vector<Row> allowed = buildable(as_row(choices()));
+    for (const AttributeId id : schema().ids()) {
+      double total = 0;
+      for (const ValueId value : schema().value_ids(id)) {
+        const double rate = result->present.take_rates[id][value].value;
+        EXPECT_EQ(rate > 0,
+                  std::ranges::any_of(allowed, [&](const Row& row) { return row[id] == value; }));
+        total += rate;
+      }
+      EXPECT_NEAR(total, 1, 1e-5);
+    }
+  }
+
   Random random_;
+  bool is_large_;
+  std::set<std::string>& reached_;
   std::optional<Model> model_;
   std::optional<Configuration> configuration_;
   /// The catalogue, as the combinations that it forbids.
@@ -237,14 +334,27 @@ class Player {
   std::vector<Choices> past_;
 };
 
-TEST(ModelBased, RandomSequencesAgreeWithTheOracle) {
-  for (std::uint64_t seed = 0; seed < 40; ++seed) {
-    Player player(seed);
-    for (int step = 0; step < 100; ++step) {
+std::set<std::string> play(std::uint64_t seeds, bool is_large) {
+  std::set<std::string> reached;
+  for (std::uint64_t seed = 0; seed < seeds && !::testing::Test::HasFailure(); ++seed) {
+    Player player(seed, is_large, reached);
+    for (int step = 0; step < 100 && !::testing::Test::HasFailure(); ++step) {
+      SCOPED_TRACE(::testing::Message() << "seed " << seed << ", step " << step);
       player.step();
-      ASSERT_FALSE(HasFailure()) << "seed " << seed << ", step " << step;
     }
   }
+  return reached;
+}
+
+TEST(ModelBased, RandomSequencesAgreeWithTheOracle) {
+  EXPECT_THAT(play(40, false), ::testing::IsSupersetOf({"circuit", "relaxed_circuit"}));
+}
+
+TEST(ModelBased, SoDoThoseOnNetsThatLoseTestsAndGainKinds) {
+  const ThresholdScope scope;
+  thresholds().most_links = 60;
+  EXPECT_THAT(play(5, true),
+              ::testing::IsSupersetOf({"factor_smoothing", "circuit", "relaxed_circuit"}));
 }
 
 }  // namespace

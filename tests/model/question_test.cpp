@@ -128,7 +128,7 @@ TEST(Question, TwoValuesForOneAttributeAreRefused) {
 }
 
 TEST(Question, AContextIsNeverSuggested) {
-  for (const Model& model : {Model::parse(cabinets), cabinets_under("market = NO -> doors != 3")}) {
+  for (const Model& model : {Model::parse(cabinets), cabinets_under("width = 400 -> doors != 3")}) {
     EXPECT_EQ(ask(model, R"({"choices": {"market": "NO"}})")["completion"]["extras/light"], "yes");
     const Json unknown = ask(model, R"({"choices": {"market": "SE"}, "hidden": true})");
     EXPECT_FALSE(unknown["completion"].contains("market"));
@@ -138,6 +138,11 @@ TEST(Question, AContextIsNeverSuggested) {
     EXPECT_TRUE(run_batch(model, rows).empty());
     EXPECT_EQ(choices_of(rows.row(0)).size(), 4);
   }
+}
+
+TEST(Question, AnUnknownContextIsRefusedWhereARuleDependsOnIt) {
+  EXPECT_THROW(ask(cabinets_under("market = NO -> doors != 3"), R"({"choices": {"market": "SE"}})"),
+               Error);
 }
 
 TEST(Question, NextIsTheAttributeThatTellsMost) {
@@ -207,7 +212,7 @@ TEST(ModelFile, TheDigestFollowsTheCatalogue) {
 
 TEST(Summary, APublicOneHasNoRules) {
   EXPECT_THAT(Model::parse(cabinets).summary({.rules = false}),
-              ::testing::Not(::testing::ContainsRegex("rules|parents|orders")));
+              ::testing::Not(::testing::ContainsRegex("\"(rules|parents|orders)\"")));
   const auto summary_of = [](const char* path) {
     return parse_json(Model::load(source_path(path)).summary());
   };

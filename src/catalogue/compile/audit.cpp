@@ -32,46 +32,21 @@ std::vector<Choice> lost_values(const Schema& schema, const ValueSet& before, co
 }
 
 struct Audit {
-  /// For each of its live values.
-  std::vector<std::pair<Choice, std::vector<Choice>>> lost_with(AttributeId attribute) {
-    std::vector<std::pair<Choice, std::vector<Choice>>> lists;
-    Row row = schema.open_row();
-    live.for_each(attribute, [&](ValueId value) {
-      row[attribute] = value;
-      lists.emplace_back(Choice{attribute, value},
-                         lost_values(schema, live, feasibility.valid_values(row), attribute));
-    });
-    return lists;
-  }
-
-  /// Of the attributes with a few values, the one whose values rule out the most on average.
-  std::optional<AttributeId> family() {
-    constexpr std::size_t most_families = 20;
-    std::optional<AttributeId> found;
-    double most_lost = 0;
-    for (const AttributeId attribute : schema.ids()) {
-      const std::size_t values = live.count(attribute);
-      if (schema.is_context(attribute) || values < 3 || values > most_families) continue;
-      double lost = 0;
-      for (const auto& [choice, list] : lost_with(attribute))
-        lost += static_cast<double>(list.size()) / static_cast<double>(values);
-      if (lost > most_lost) std::tie(found, most_lost) = std::pair(attribute, lost);
-    }
-    return found;
-  }
-
   /// What one rule takes from a family was meant, so only what several do together is listed.
   void find_dead_within(AttributeId attribute) {
-    for (auto& [within, lost] : lost_with(attribute)) {
-      if (!schema.is_context(attribute)) {
-        std::erase_if(lost, [&, given = within](Choice value) {
-          return feasibility.rules_against(std::array{given, value}).size() < 2;
-        });
-      }
-      if (lost.empty()) continue;
+    Row row = schema.open_row();
+    live.for_each(attribute, [&](ValueId within) {
+      row[attribute] = within;
+      std::vector<Choice> lost =
+          lost_values(schema, live, feasibility.valid_values(row), attribute);
+      std::erase_if(lost, [&](Choice value) {
+        return !schema.is_context(attribute) &&
+               feasibility.rules_against(std::array{Choice{attribute, within}, value}).size() < 2;
+      });
+      if (lost.empty()) return;
       report.dead_within.push_back(
-          {schema.name(attribute) + " = " + schema.text(attribute, within.value), std::move(lost)});
-    }
+          {schema.name(attribute) + " = " + schema.text(attribute, within), std::move(lost)});
+    });
   }
 
   void find_needless_rules() {
@@ -166,6 +141,25 @@ std::vector<Verdicts> judge(const Formula& formula, const ValueTable<std::uint64
 
 }  // namespace
 
+std::optional<AttributeId> family_of(const Catalogue& catalogue) {
+  constexpr std::size_t most_families = 20;
+  if (catalogue.is_empty()) return {};
+  const Formula& formula = CatalogueData::of(catalogue).formula();
+  const Schema& schema = *catalogue.visible_schema();
+  std::vector<std::size_t> rules(catalogue.schema().size());
+  for (const GateId root : formula.roots) {
+    for (const AttributeId attribute : formula.scope(root)) ++rules[attribute];
+  }
+  std::optional<AttributeId> found;
+  for (const AttributeId id : schema.ids()) {
+    const std::size_t values = schema.domain_size(id);
+    const bool is_tick = values <= 2 && schema.find(id, "yes").has_value();
+    if (schema.is_context(id) || is_tick || values > most_families) continue;
+    if (rules[id] > (found ? rules[*found] : 0)) found = id;
+  }
+  return found;
+}
+
 void audit_rules(const Catalogue& catalogue, CatalogueReport& report, const Monitor& monitor) {
   // Each rule takes a call to the solver with all the others. This much takes under a second.
   constexpr std::size_t most_rules_times_operands = 5'000'000;
@@ -177,7 +171,8 @@ void audit_rules(const Catalogue& catalogue, CatalogueReport& report, const Moni
     if (audit.schema.is_context(attribute)) audit.find_dead_within(attribute);
   }
   if (data.formula().roots.size() * data.formula().operands.size() <= most_rules_times_operands) {
-    if (const std::optional<AttributeId> family = audit.family()) audit.find_dead_within(*family);
+    if (const std::optional<AttributeId> family = family_of(catalogue))
+      audit.find_dead_within(*family);
     audit.find_needless_rules();
   } else {
     report.notes.emplace_back("The catalogue is too large to be searched for redundant rules.");

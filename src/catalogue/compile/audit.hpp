@@ -7,6 +7,9 @@
 
 namespace conet {
 
+/// The option of a few values, other than a yes or no, that the most rules name.
+std::optional<AttributeId> family_of(const Catalogue& catalogue);
+
 /// Fills in the values that are dead within a context, a family or a period, and the rules that are
 /// redundant or idle. The catalogue must not be empty.
 void audit_rules(const Catalogue& catalogue, CatalogueReport& report, const Monitor& monitor);

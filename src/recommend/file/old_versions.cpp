@@ -173,7 +173,7 @@ void migrate_version_1(const Json& section, const CoNet& net, Learnt& learnt) {
   history.weights.assign(counts.begin(), counts.end());
   record_rules(net, learnt);
   mark_edits(net, learnt);
-  relearn(history, net, learnt);
+  relearn(history, net, /*tries_hubs=*/true, learnt);
 }
 
 void migrate_version_2(const Json& section, const CoNet& net, Learnt& learnt) {
@@ -214,7 +214,7 @@ void migrate_version_2(const Json& section, const CoNet& net, Learnt& learnt) {
   }
   const std::span drawn = std::span(history.weights).subspan(learnt.best_sellers.size());
   std::ranges::fill(drawn, unlisted / static_cast<double>(drawn.size()));
-  relearn(history, net, learnt);
+  relearn(history, net, /*tries_hubs=*/false, learnt);
 }
 
 }  // namespace conet::recommend
