@@ -228,21 +228,26 @@ class Model(Planning):
         catalogue: Table | Iterable[Table] = (),
         *,
         options: Tables | None = None,
+        history: Tables | None = None,
         memory_mib: int = MEMORY_MIB,
         time_limit: float = _core.ANALYSIS_TIME_LIMIT,
         progress: Progress = None,
+        **reading: Unpack[Reading],
     ) -> Self:
         """This model with new rules of what can be built, or a new table of options and prices.
 
-        Each replaces the model's own, and the other stays.
+        Each replaces the model's own, and the other stays. With the `history` that the model was
+        learnt from, its shares are fitted to the orders that can be built.
         """
         files, paths = read_files(catalogue, options)
         if files.is_empty:
             raise Error("there is no catalogue; without_catalogue() removes one")
         files.keep_from(self._native)
+        orders = None if history is None else as_orders(history, reading)[0]
         with listening(progress) as listener:
             compiled = compile_files(files, self._native, memory_mib, time_limit, listener)
-        constrained = compiled.attach_to(self._native)
+            constrained = compiled.attach_to(self._native, orders, listener)
+        notes([] if orders is None else orders.notes)
         notes(constrained.notes())
         return type(self)(constrained, readers_of(paths, self._readers))
 

@@ -84,6 +84,14 @@ Catalogue compile(const CatalogueFiles& files, const Model& base, std::size_t me
   });
 }
 
+Model attach(const Catalogue& catalogue, const Model& model, Orders* history, nb::handle progress) {
+  return watched(progress, [&](const Monitor& /*monitor*/) {
+    if (history == nullptr) return model.with_catalogue(catalogue);
+    const Table orders = history->observe(model, catalogue.visible_schema()).table;
+    return model.with_catalogue(catalogue, &orders);
+  });
+}
+
 Described describe_catalogue(const Catalogue& catalogue, const CatalogueReport& report) {
   return {to_json(report, catalogue), describe(report, catalogue)};
 }
@@ -160,8 +168,7 @@ void bind_catalogues(nb::module_& module) {
             });
           },
           "progress"_a.none())
-      .def("attach_to",
-           [](const Catalogue& self, const Model& model) { return model.with_catalogue(self); });
+      .def("attach_to", attach, "model"_a, "history"_a.none(), "progress"_a.none());
   module.def("catalogue_report", report_on_model, "model"_a, "history"_a.none(),
              "progress"_a.none());
 }

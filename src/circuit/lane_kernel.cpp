@@ -1,9 +1,15 @@
 // On the way up, an edge adds logarithms, and a sum takes each edge's weight over its heaviest. On
 // the way down, those ratios share out the flow, so no weight is ever very small or very large.
+//
+// Most products are short enough to be multiplied out, which is several times as fast. So a pass
+// over many kinds tries that first, and starts again if a weight comes near to a float's limits.
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <utility>
 
 #include "circuit/lane_pass.hpp"
+#include "circuit/thresholds.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "circuit/lane_kernel.cpp"
@@ -24,6 +30,7 @@ HWY_INLINE void unrolled(const Body& body) {
 }
 
 using Bytes = hn::Rebind<std::uint8_t, Floats>;
+using Halves = hn::Rebind<std::uint16_t, Floats>;
 
 /// Adds the entries at the rows from `row` up to `end`.
 HWY_INLINE void add_table(Slice slice, const Lanes* table, const std::uint32_t* row,
@@ -114,6 +121,91 @@ void up_by(const Tape& tape, const Entry* table, bool sums, LanePass& pass) {
     for (std::size_t sum = 0; sum < root; ++sum)
       up.add_up(sum, first_edges[sum], first_edges[sum + 1], sums);
   }
+}
+
+/// Up, for sums of plain numbers.
+struct Multiply {
+  using Vectors = std::array<Vector, batch_vectors>;
+
+  [[nodiscard]] HWY_INLINE Vectors weigh(std::uint32_t edge) const {
+    Vectors weights;
+    unrolled<batch_vectors>([&](std::size_t w) HWY_ATTR { weights[w] = splat(biases[edge]); });
+    for (std::uint32_t at = edges[edge].row; at < edges[edge + 1].row; ++at) {
+      const std::uint16_t* const row = table[rows[at]].data() + slice.first;
+      unrolled<batch_vectors>([&](std::size_t w) HWY_ATTR {
+        const auto bits = hn::PromoteTo(Integers(), hn::LoadU(Halves(), row + w * lane_count));
+        weights[w] =
+            hn::Mul(weights[w], hn::BitCast(Floats(), hn::ShiftLeft<Factors::dropped_bits>(bits)));
+      });
+    }
+    for (std::uint32_t at = edges[edge].part; at < edges[edge + 1].part; ++at) {
+      const Lanes* const part = edge_totals + parts[at] * batch_vectors;
+      unrolled<batch_vectors>(
+          [&](std::size_t w) HWY_ATTR { weights[w] = hn::Mul(weights[w], slice.load(part[w])); });
+    }
+    return weights;
+  }
+
+  HWY_INLINE void add_up(std::size_t sum, std::uint32_t first, std::uint32_t end) const {
+    Vectors totals;
+    // A sum whose edges are all ruled out must still have a positive total.
+    unrolled<batch_vectors>([&](std::size_t w) HWY_ATTR { totals[w] = splat(0x1p-124F); });
+    for (std::uint32_t edge = first; edge < end; ++edge) {
+      const Vectors weights = weigh(edge);
+      unrolled<batch_vectors>([&](std::size_t w) HWY_ATTR {
+        slice.store(weights[w], edge_weights[edge * batch_vectors + w]);
+        totals[w] = hn::Add(totals[w], weights[w]);
+      });
+    }
+    unrolled<batch_vectors>([&](std::size_t w) HWY_ATTR {
+      slice.store(totals[w], edge_totals[sum * batch_vectors + w]);
+    });
+  }
+
+  Slice slice;
+  const Factors* table;
+  const Tape::Edge* edges;
+  const std::uint32_t* rows;
+  const std::uint32_t* parts;
+  const float* biases;
+  Lanes* edge_weights;
+  Lanes* edge_totals;
+};
+
+/// False if a part of the root is so light or so heavy that some weight may have been lost.
+bool up_by_factors(const Tape& tape, const Factors* table, LanePass& pass) {
+  pass.bias_factors.resize(1 + tape.size() / lane_count);
+  std::memcpy(pass.bias_factors.front().data(), tape.biases.data(), tape.size() * sizeof(float));
+  const Vector most = splat(std::exp2(thresholds().multiplied_bits));
+  for (Slice slice; slice.is_left(); slice.next()) {
+    for (Lanes& bias : pass.bias_factors) {
+      // By halves, for twice the range.
+      const Vector half = hn::Min(hn::Mul(slice.load(bias), splat(0.5F)), splat(64));
+      slice.store(hn::Mul(power_of_two(half), power_of_two(half)), bias);
+    }
+  }
+  for (Slice slice; slice.is_left(); slice.next()) {
+    const Multiply up{slice,
+                      table,
+                      tape.edges.data(),
+                      tape.rows.data(),
+                      tape.parts.data(),
+                      pass.bias_factors.front().data(),
+                      pass.edge_weights.data(),
+                      pass.edge_totals.data()};
+    const std::size_t root = tape.sums() - 1;
+    for (std::size_t sum = 0; sum < root; ++sum)
+      up.add_up(sum, tape.first_edges[sum], tape.first_edges[sum + 1]);
+    for (const std::uint32_t part : tape.parts_of(tape.first_edges[root])) {
+      for (std::size_t at = part * batch_vectors; at < (part + 1) * batch_vectors; ++at) {
+        const Vector total = slice.load(pass.edge_totals[at]);
+        const auto is_safe = hn::And(hn::Lt(total, most), hn::Gt(hn::Mul(total, most), splat(1)));
+        if (!hn::AllTrue(Floats(), is_safe)) return false;
+        slice.store(logarithm(total), pass.sum_weights[at]);
+      }
+    }
+  }
+  return true;
 }
 
 template <std::size_t Width>
@@ -220,6 +312,7 @@ namespace conet {
 
 HWY_EXPORT(up_by_lanes);
 HWY_EXPORT(up_by_codes);
+HWY_EXPORT(up_by_factors);
 HWY_EXPORT(add_codes);
 HWY_EXPORT(encode_on_target);
 HWY_EXPORT(pass_down);
@@ -237,6 +330,20 @@ void add_rows(const Codes* table, std::span<const std::uint32_t> rows, BatchLane
 
 void encode(std::span<Lanes> logs, std::size_t vector, Codes* codes) {
   HWY_DYNAMIC_DISPATCH(encode_on_target)(logs, vector, codes);
+}
+
+std::vector<Factors> factors_of(std::span<const Codes> codes) {
+  std::array<std::uint16_t, UINT8_MAX + 1> by_code;
+  for (std::size_t code = 0; code < by_code.size(); ++code) {
+    const auto share = static_cast<float>(std::exp2(-1.0 * Codes::step * code * code));
+    const std::uint32_t half = 1U << (Factors::dropped_bits - 1);
+    by_code[code] = (std::bit_cast<std::uint32_t>(share) + half) >> Factors::dropped_bits;
+  }
+  std::vector<Factors> factors(codes.size());
+  for (std::size_t row = 0; row < codes.size(); ++row)
+    std::ranges::transform(codes[row], factors[row].begin(),
+                           [&](auto code) { return by_code[code]; });
+  return factors;
 }
 
 double log_sum(std::span<const Lanes> logs) {
@@ -292,11 +399,14 @@ LanePass::Logs LanePass::up(const Tape& tape, const Lanes* table, Goal goal) {
   });
 }
 
-LanePass::Logs LanePass::up(const Tape& tape, const Codes* table, Goal goal) {
+LanePass::Logs LanePass::up(const Tape& tape, const Codes* table, const Factors* factors,
+                            Goal goal) {
   prepare(*this, tape, batch_vectors);
-  // The pass's short loops would wait for one row after another.
-  for (const std::uint32_t row : tape.rows) __builtin_prefetch(table + row);
-  HWY_DYNAMIC_DISPATCH(up_by_codes)(tape, table, goal == Goal::sums, *this);
+  if (goal != Goal::sums || !HWY_DYNAMIC_DISPATCH(up_by_factors)(tape, factors, *this)) {
+    // The pass's short loops would wait for one row after another.
+    for (const std::uint32_t row : tape.rows) __builtin_prefetch(table + row);
+    HWY_DYNAMIC_DISPATCH(up_by_codes)(tape, table, goal == Goal::sums, *this);
+  }
   return weigh_root(*this, tape, [&](auto rows, BatchLanes& sums) { add_rows(table, rows, sums); });
 }
 

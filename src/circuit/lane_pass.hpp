@@ -20,12 +20,13 @@ struct LanePass {
 
   /// The weight of all the products, or of the heaviest. Lanes that the table lacks get log_zero.
   Logs up(const Tape& tape, const Lanes* table, Goal goal);
-  Logs up(const Tape& tape, const Codes* table, Goal goal);
+  /// Sums are tried with `factors` first, which take no powers and logarithms.
+  Logs up(const Tape& tape, const Codes* table, const Factors* factors, Goal goal);
   /// After up() with Goal::sums. `flows` becomes `kept` times what it was, plus what flows through
   /// each edge when `shares` flow into the root.
   void down(const Tape& tape, const BatchLanes& shares, float kept);
 
-  /// With Goal::sums, the edge's weight over the heaviest of its sum. With Goal::maxima, the
+  /// With Goal::sums, the edge's weight, in a unit of its sum's own. With Goal::maxima, the
   /// logarithm of its weight.
   [[nodiscard]] float of_edge(std::size_t edge, std::size_t lane) const {
     return edge_weights[edge * width + lane / lane_count][lane % lane_count];
@@ -46,6 +47,7 @@ struct LanePass {
   /// Zero between calls.
   std::vector<Lanes> inflows;
   std::vector<std::uint32_t> root_parts;
+  std::vector<Lanes> bias_factors;
 };
 
 /// The lanes' weights over `reference`, which none may exceed by far.

@@ -51,7 +51,7 @@ HWY_INLINE Vector horner(Vector sum, Vector x, float coefficient) {
 inline constexpr float least_exponent = -60;
 inline constexpr int mantissa_bits = 23;
 
-/// Two to a power that is at most zero, by a polynomial around the nearest whole number. It is
+/// Two to a power below 128, by a polynomial around the nearest whole number. It is
 /// right to three parts in a million.
 HWY_INLINE Vector power_of_two(Vector exponent) {
   const auto whole = hn::NearestInt(hn::Max(exponent, splat(least_exponent)));

@@ -1,4 +1,4 @@
-// A circuit is weighed in several ways at once, one in each lane of a vector. All weights are
+// A circuit is weighed in several ways at once, one in each lane of a vector. Weights are
 // logarithms to the base 2, so that no product underflows however many attributes it has.
 #pragma once
 
@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace conet {
 
@@ -38,6 +39,13 @@ using BatchLanes = std::array<Lanes, batch_vectors>;
 struct alignas(64) Codes : std::array<std::uint8_t, batch_lanes> {
   static constexpr float step = 40.0F / (255 * 255);
 };
+
+/// The same shares as plain numbers: each is the 16 bits of its float that follow the first two.
+struct alignas(64) Factors : std::array<std::uint16_t, batch_lanes> {
+  static constexpr int dropped_bits = 14;
+};
+
+std::vector<Factors> factors_of(std::span<const Codes> codes);
 
 /// Rounds `logs` to what codes can hold, and writes those as one of the vectors of `codes`.
 void encode(std::span<Lanes> logs, std::size_t vector, Codes* codes);

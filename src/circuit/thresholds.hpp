@@ -57,6 +57,9 @@ struct Thresholds {
 
   // Probabilities.
 
+  /// A pass multiplies plain numbers while the root's parts stay within 2^± so much. What
+  /// underflows is then less than a part by 2^−30.
+  float multiplied_bits = 96;
   /// Kinds are passed over once they cannot hold more than this share of the answer together.
   double negligible_share = 5e-4;
   /// Products are drawn until twice the largest standard error is below this, or so many are drawn.

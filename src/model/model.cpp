@@ -44,11 +44,30 @@ Model::Model(Parts parts) {
   parts_ = std::make_shared<const Parts>(std::move(parts));
 }
 
+namespace {
+
+/// Values that only the catalogue has become open cells.
+Table over_base(Table orders, const SchemaPtr& base) {
+  for (const AttributeId attribute : base->ids()) {
+    for (ValueId& value : orders.columns[attribute]) {
+      if (value >= base->domain_size(attribute)) value = open_value;
+    }
+  }
+  orders.schema = base;
+  return orders;
+}
+
+}  // namespace
+
 Model Model::with_catalogue(std::optional<Catalogue> catalogue, const Table* history) const {
   Parts parts = *parts_;
   parts.catalogue = std::move(catalogue);
   parts.file_hash.reset();
   if (history != nullptr && parts.recommender && parts.catalogue) {
+    std::optional<Table> known;
+    if (history->schema != schema_of(parts.net) &&
+        history->schema == parts.catalogue->visible_schema())
+      history = &known.emplace(over_base(*history, schema_of(parts.net)));
     parts.recommender = RecommenderData::under(*parts.recommender, &*parts.catalogue, history);
     // A net that nobody has seen yet can lose the tests that do not answer.
     const auto pruned =

@@ -68,9 +68,11 @@ Distribution::Distribution(const Learnt& learnt, const Schema& sold_schema,
   if (shares.vectors == 1) return;
   const std::size_t cells = shares.cells.size();
   codes.resize(batches() * cells);
-  for (std::size_t vector = 0; vector < shares.vectors; ++vector)
-    encode({&shares.logs[vector * cells], cells}, vector % batch_vectors,
-           &codes[vector / batch_vectors * cells]);
+  // The last vector fills up its batch, whose every lane must have weights of the usual size.
+  for (std::size_t vector = 0; vector < batches() * batch_vectors; ++vector)
+    encode({&shares.logs[std::min(vector, shares.vectors - 1) * cells], cells},
+           vector % batch_vectors, &codes[vector / batch_vectors * cells]);
+  factors = factors_of(codes);
 }
 
 void Distribution::set_weights(const Balance& balance) {

@@ -26,8 +26,9 @@ struct Distribution {
   /// A pass up for one batch of the kinds, without their own weights.
   LanePass::Logs run(LanePass& pass, const Tape& tape, std::size_t batch,
                      LanePass::Goal goal) const {
+    const std::size_t first = batch * shares.cells.size();
     return codes.empty() ? pass.up(tape, shares.table(0), goal)
-                         : pass.up(tape, &codes[batch * shares.cells.size()], goal);
+                         : pass.up(tape, &codes[first], &factors[first], goal);
   }
   /// The cells of a product's values, and the sum of their biases.
   double find_cells(RowView product, std::vector<std::uint32_t>& cells) const;
@@ -46,6 +47,7 @@ struct Distribution {
   KindShares shares;
   /// The same, batch by batch. Empty if there is one vector.
   std::vector<Codes> codes;
+  std::vector<Factors> factors;
 
   ValueTable<ValueWeight> weights;
   /// By lane, as in `shares`.

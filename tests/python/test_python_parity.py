@@ -77,11 +77,12 @@ def test_learning_options(program, orders, tmp_path, options, words):
     assert conet.learn(history, **options).to_json() == expected
 
 
-def test_catalogues(program, constrained, bike_model, bikes, orders, tmp_path):
+def test_catalogues(program, model, constrained, bike_model, bikes, orders, tmp_path):
     catalogue, history = bikes / "catalogue.txt", bikes / "orders.csv"
     report = program.json("constrain", bike_model, catalogue, "-o", "m.json", "--history", history)
     assert constrained.catalogue_report(orders) == report
-    assert constrained.to_json() == (tmp_path / "m.json").read_text()
+    assert model.constrain(catalogue, history=orders).to_json() == (tmp_path / "m.json").read_text()
+    assert constrained.to_json() == program("constrain", bike_model, catalogue, "-o", "-").stdout
     learnt = program("learn", history, "--constraints", catalogue, "-o", "-").stdout
     assert conet.learn(orders, constraints=catalogue).to_json() == learnt
     assert constrained.without_catalogue().to_json() == bike_model.read_text()

@@ -172,7 +172,7 @@ def test_an_export_is_read_as_one_process_reads_it(spark, export, tmp_path):
     history = export.assign(quantity=[40, -1, *[1] * 18] * 30, placed=export["placed"].dt.date)
     history.to_parquet(tmp_path / "orders.parquet")
     (tmp_path / "orders.parquet").chmod(0o600)
-    roles = {"context": "market", "count": "quantity"}
+    roles = {"context": "market", "count": "quantity", "count_as": "units"}
     with pytest.warns(conet.Note, match="left out column 'buyer'"):
         learnt = conet.spark.learn(spark.read.parquet(str(tmp_path / "orders.parquet")), **roles)
     assert learnt.to_json() == conet.learn(history, **roles).to_json()

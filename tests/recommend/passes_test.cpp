@@ -185,6 +185,16 @@ TEST(Passes, SharesAreExact) {
   }
 }
 
+TEST(Passes, SharesAreExactWherePlainNumbersDoNotSuffice) {
+  const ThresholdScope scope;
+  thresholds().multiplied_bits = 2;
+  for (const std::uint64_t seed : {2, 5, 8}) {
+    RandomModel model(seed);
+    ASSERT_FALSE(model.model().codes.empty());
+    expect_exact_shares(model);
+  }
+}
+
 TEST(Passes, SharesAreExactWhereTestsGoAndChainsAreHalved) {
   const ThresholdScope scope;
   thresholds().most_links = 30;

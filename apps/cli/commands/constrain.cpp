@@ -47,17 +47,6 @@ void save(const Arguments& arguments, const Model& model) {
   model.save(arguments.output, readers_of({inputs.begin(), inputs.end()}));
 }
 
-/// Values that only the catalogue has become open cells.
-Table over_base(Table orders, const SchemaPtr& base) {
-  for (const AttributeId attribute : base->ids()) {
-    for (ValueId& value : orders.columns[attribute]) {
-      if (value >= base->domain_size(attribute)) value = open_value;
-    }
-  }
-  orders.schema = base;
-  return orders;
-}
-
 /// Why no model may be written, or nothing.
 std::string_view objection(const CatalogueReport& report) {
   if (report.products == "0") return "the catalogue allows no product";
@@ -93,7 +82,7 @@ ExitStatus run(const Arguments& arguments, Console& console) {
     for (const std::string& note : history.notes) console.note(note);
     report =
         report_on(catalogue, history, console.monitor().within(arguments.catalogue.time_limit));
-    orders = over_base(std::move(history.table), base);
+    orders = std::move(history.table);
   }
   const std::string_view refusal = objection(report);
   if (refusal.empty() && !arguments.output.empty()) {
@@ -130,7 +119,7 @@ void declare(Command& command) {
   command.flag("--remove-options", arguments.remove_options,
                "Write the model without its options table");
   command.option("--history", "CSV", &arguments.history,
-                 "Count the past orders that can still be built");
+                 "Count the past orders that can still be built, and fit the shares to them");
   arguments.reading.declare(command);
   command.examples = {"conet constrain model.json catalogue.txt -o model.json --history orders.csv",
                       "conet constrain model.json rules.txt motors.csv",

@@ -1,5 +1,5 @@
 // What one question asks of a product besides its choices: rules, budgets, and a day on which the
-// options must be on sale. docs/prices.md describes them.
+// options must be on sale. docs/wishes.md describes them.
 //
 //   Feasibility feasibility(catalogue);
 //   Wishlist wishlist(catalogue, feasibility);

@@ -19,7 +19,7 @@ def test_a_tile_has_its_own_price_and_the_rest_apart(visitor, page, priced):
     assert visitor.option("line", "cargo").locator(".price").inner_text() == "1,400"
     small = visitor.option("battery", "250 Wh")
     small.scroll_into_view_if_needed()
-    expect(small.locator(".brings")).to_contain_text("+650 for Motor: lightweight")
+    expect(small.locator(".brings")).to_contain_text("+1,250 for Line: road, Motor: lightweight")
     expect(small.locator(".price")).to_be_empty()
     assert "The suggestions would change to" in small.get_attribute("title")
     visitor.choose(line="cargo")
