@@ -124,6 +124,7 @@ def budget_rows() -> Iterator[list[str]]:
         for value in sorted(set(column))
     }
     rows = [[name, value, str(price)] for (name, value), price in prices.items()]
+    rows.append(["*", "*", "0"])
     table = write_csv("big-prices.csv", ["attribute", "value", "price"], rows)
     catalogue = harness.data_file(CATALOGUES[own.name])
     options = ("--constraints", catalogue, "--options", table)

@@ -23,8 +23,14 @@ SEEDS = (7, 21)
 ORDERS_A_DAY = 8.8
 COMING_ORDERS = 800
 TRUE_CUSTOMERS = 30_000
-DROPPED = (("colour", "graphite"), ("awning", "manual"), ("pop_top", "yes"), ("fridge", "177L"))
-STANDARD = (("alarm", "yes"), ("rear_camera", "yes"))
+DROPPED: tuple[tuple[str, str], ...] = (
+    ("colour", "graphite"),
+    ("awning", "manual"),
+    ("pop_top", "yes"),
+    ("fridge", "177L"),
+)
+DROPPED += (("upholstery", "leather"), ("heating", "Alde wet"), ("trim", "Premium"))
+STANDARD = (("alarm", "yes"), ("flyscreen", "yes"))
 UNITS = 100_000
 
 

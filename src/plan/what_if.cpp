@@ -4,12 +4,36 @@
 #include "recommend/recommender_data.hpp"
 
 namespace conet {
+namespace {
+
+/// The net's parents, with some of them turned into children. To the net, an awning may as well
+/// depend on its light as the light on the awning. Unless many others depend on the parent too, the
+/// order of the columns is the better guide to what is chosen first.
+std::vector<std::vector<AttributeId>> chosen_before(const Recommender& recommender) {
+  constexpr std::size_t most_children = 2;
+  const auto parents = parents_in(recommend::RecommenderData::of(recommender).learnt().net);
+  std::vector<std::size_t> children(parents.size());
+  for (const std::vector<AttributeId>& own : parents) {
+    for (const AttributeId parent : own) ++children[parent];
+  }
+  std::vector<std::vector<AttributeId>> before(parents.size());
+  for (const AttributeId child : recommender.schema().ids()) {
+    for (const AttributeId parent : parents[child]) {
+      const bool turns = parent > child && children[parent] <= most_children &&
+                         !recommender.schema().is_context(parent);
+      before[turns ? parent : child].push_back(turns ? child : parent);
+    }
+  }
+  return before;
+}
+
+}  // namespace
 
 Mover::Mover(const Model& before, Market& after, RowView locked)
     : before_(before),
       after_(after),
       locked_(locked.begin(), locked.end()),
-      parents_(parents_in(recommend::RecommenderData::of(*before.recommender()).learnt().net)),
+      parents_(chosen_before(*before.recommender())),
       order_(recommend::parents_first(parents_)) {
   locked_.resize(after.schema().size(), open_value);
   if (before.catalogue() != nullptr) offer_.emplace(*before.catalogue());

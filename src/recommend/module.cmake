@@ -1,1 +1,1 @@
-conet_module(recommend ABOVE catalogue USES PkgConfig::highway)
+conet_module(recommend ABOVE catalogue cells USES PkgConfig::highway)

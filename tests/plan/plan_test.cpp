@@ -19,7 +19,7 @@ constexpr std::string_view prices =
     "light,yes,20\nheater,yes,50\ncolour,white,0\ncolour,grey,40\ncolour,blue,60\n";
 
 /// Half take no awning, 30% a manual one and 20% an electric one. 60% of those add a light.
-Model make_model() {
+Model make_model(std::string_view first = "awning") {
   Random random(1);
   std::string csv = "market,awning,light,heater,colour\n";
   for (int order = 0; order < 6000; ++order) {
@@ -37,7 +37,7 @@ Model make_model() {
   CatalogueFiles files;
   files.add(rules_file);
   files.set_options(prices_file);
-  const Model model = Model::learn(history, {.order = {history.schema->require("awning")}});
+  const Model model = Model::learn(history, {.order = {history.schema->require(first)}});
   return model.with_catalogue(files.compile(history.schema), &history);
 }
 
@@ -175,6 +175,32 @@ TEST(Plan, CustomersOfADroppedOptionMove) {
   EXPECT_NEAR(rate(changed, "colour", "blue"), rate(forecast, "colour", "blue"), 1e-5);
   EXPECT_THAT(forecast["notes"].back().get<std::string>(),
               HasSubstr("does not know who would leave"));
+}
+
+TEST(Plan, TheyMoveAlikeIfTheNetHasTheLightFirst) {
+  const Reply reply =
+      ask_planner(make_model("light"), PlanQuery::forecast, R"({"if": "awning != manual"})");
+  EXPECT_NEAR(rate(parse_json(reply.json)["changed"], "awning", "electric"), 2.0 / 7, 0.025);
+}
+
+TEST(Plan, ANewOptionHasItsShareOfTheOrdersSinceItsFirstDay) {
+  Random random(2);
+  std::string csv = "date,colour\n";
+  for (int order = 0; order < 12'000; ++order) {
+    const int month = 1 + order / 1'000;
+    const bool is_olive = month == 12 && random.chance(0.3);
+    csv += fmt::format("2025-{:02}-{:02},{}\n", month, 1 + order % 1'000 / 36,
+                       is_olive ? "olive" : (random.chance(0.5) ? "white" : "grey"));
+  }
+  const Table history = history_from_text(csv).table;
+  // White sold before its row's first day, which is then only that of a price.
+  MemorySource table("attribute,value,from\ncolour,olive,2025-12-01\ncolour,white,2025-12-01\n");
+  CatalogueFiles files;
+  files.set_options(table);
+  const Model dated = Model::learn(history).with_catalogue(files.compile(history.schema), &history);
+  const Json forecast = parse_json(ask_planner(dated, PlanQuery::forecast, "{}").json);
+  EXPECT_NEAR(rate(forecast, "colour", "olive"), 0.3, 0.03);
+  EXPECT_NEAR(rate(forecast, "colour", "white"), 0.35, 0.03);
 }
 
 TEST(Plan, AnOptionThatIsMadeStandardFreesWhatDependsOnIt) {

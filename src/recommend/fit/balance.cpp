@@ -4,10 +4,12 @@
 #include <numeric>
 
 #include "catalogue/catalogue_data.hpp"
+#include "catalogue/options/options_table.hpp"
 #include "net/co/rows.hpp"
 #include "recommend/answer/likeliest.hpp"
 #include "recommend/answer/marginals.hpp"
 #include "recommend/fit/take_rates.hpp"
+#include "table/cells/dates.hpp"
 
 namespace conet::recommend {
 namespace {
@@ -53,6 +55,36 @@ std::vector<float> rank_best_sellers(Distribution& model) {
   return logs;
 }
 
+/// A value whose sale has a first day.
+struct Newcomer {
+  Choice option;
+  std::int32_t first_day;
+  /// The orders since then. Infinite if it sold before, as when the day is only a price's.
+  double offered = 0;
+};
+
+/// One that is like an older value has that one's customers instead.
+std::vector<Newcomer> newcomers_in(const Catalogue& catalogue, const Distribution& model) {
+  std::map<std::pair<AttributeId, ValueId>, std::string> first_days;
+  if (const OptionsTable* table = options_of(catalogue)) {
+    for (const OptionRow& row : table->rows) {
+      if (!row.option || row.from.empty()) continue;
+      std::string& day = first_days[{row.option->attribute, row.option->value}];
+      day = day.empty() ? row.from : std::min(day, row.from);
+    }
+  }
+  for (const Inheritance& like : model.options.inheritances)
+    first_days.erase({like.heir.attribute, like.heir.value});
+  std::vector<Newcomer> newcomers;
+  for (const auto& [option, text] : first_days) {
+    const auto [attribute, value] = option;
+    const std::optional<std::int32_t> day = reading::read_date(text).year_first;
+    if (day && attribute < model.sold.size() && value < model.sold.domain_size(attribute))
+      newcomers.push_back({{attribute, value}, *day});
+  }
+  return newcomers;
+}
+
 /// Counts the buildable orders, as far as the best sellers leave them to the circuit.
 class BuildableOrders {
  public:
@@ -63,7 +95,8 @@ class BuildableOrders {
         feasibility_(catalogue),
         rates_{ValueTable<double>(model.sold), std::vector<double>(model.shares.count),
                fade_alike(learnt)},
-        totals_(model.sold.size()) {
+        totals_(model.sold.size()),
+        newcomers_(newcomers_in(catalogue, model)) {
     model.set_weights({});
     model.set_best_sellers({});
   }
@@ -75,14 +108,16 @@ class BuildableOrders {
     constexpr std::size_t most_rows = 200'000;
     const std::size_t stride = 1 + history.rows() / most_rows;
     const std::int32_t today = history.days.empty() ? 0 : std::ranges::max(history.days);
+    if (history.days.empty()) newcomers_.clear();
     Row last;
     for (std::size_t row = 0; row < history.rows(); row += stride) {
       if (Row product = history.row(row); product != last) start_product(last = std::move(product));
-      const double age = history.days.empty() ? 0 : today - history.days[row];
-      add_order(history.weights[row] * static_cast<double>(stride), age);
+      const std::int32_t age = history.days.empty() ? 0 : today - history.days[row];
+      add_order(history.weights[row] * static_cast<double>(stride), today, age);
     }
     start_product({});
     if (buildable_ < least_orders) return std::nullopt;
+    for (const Newcomer& newcomer : newcomers_) make_up_for_late_start(newcomer);
     const double listed = std::accumulate(
         model_.listed.begin(), model_.listed.end(), 0.0,
         [](double sum, const BestSellers::Entry& entry) { return sum + entry.own_weight; });
@@ -122,7 +157,7 @@ class BuildableOrders {
     if (!feasibility_.is_buildable(product_)) copies_ = 0;
   }
 
-  void add_order(double weight, double age) {
+  void add_order(double weight, std::int32_t today, std::int32_t age) {
     if (copies_ == 0) return;
     const auto faded = [&](std::size_t attribute) {
       const bool fades = attribute < learnt_.half_lives.size();
@@ -137,6 +172,28 @@ class BuildableOrders {
       rates_.values[attribute][seen_as({attribute, product_[attribute]})] += own;
       totals_[attribute] += own;
     }
+    for (auto& [option, first_day, offered] : newcomers_) {
+      if (product_[option.attribute] == open_value) continue;
+      if (today - age >= first_day) {
+        offered += faded(option.attribute);
+      } else if (product_[option.attribute] == option.value) {
+        offered = HUGE_VAL;
+      }
+    }
+  }
+
+  /// A colour that has been on sale for a month gets its share of that month's orders.
+  void make_up_for_late_start(const Newcomer& newcomer) {
+    // A few days' orders say little, so they are taken with so many that went without it.
+    constexpr double doubt = 20;
+    const std::span<double> rates = rates_.values[newcomer.option.attribute];
+    const double total = totals_[newcomer.option.attribute];
+    const double own = rates[newcomer.option.value];
+    if (own == 0 || newcomer.offered + doubt >= total) return;
+    const double whole = std::min(own * total / (newcomer.offered + doubt), (own + total) / 2);
+    for (double& rate : rates) rate *= (total - whole) / (total - own);
+    rates[newcomer.option.value] = whole;
+    rates_.is_consistent = false;
   }
 
   void add_to_kinds() {
@@ -173,6 +230,7 @@ class BuildableOrders {
   TakeRates rates_;
   /// By attribute.
   std::vector<double> totals_;
+  std::vector<Newcomer> newcomers_;
   double buildable_ = 0;
   double weighted_ = 0;
   std::vector<Lanes> sizes_;
