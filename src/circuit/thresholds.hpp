@@ -63,7 +63,7 @@ struct Thresholds {
   /// Kinds are passed over once they cannot hold more than this share of the answer together.
   double negligible_share = 5e-4;
   /// Products are drawn until twice the largest standard error is below this, or so many are drawn.
-  double wanted_margin = 0.018;
+  double wanted_margin = 0.0195;
   std::size_t most_draws = 200'000;
   /// So many passes of 64 kinds put forward their likeliest products, and the search for one
   /// product may look at so many of those, besides a few for each product that is wanted.

@@ -103,18 +103,10 @@ bool Tilt::add_limit(Tape& tape, const ValueTable<Cost>& costs, Cost most) {
   return true;
 }
 
-void Tilt::aim_at(const Tape& tape, const ValueTable<Cost>& costs, Cost most) {
-  Slack& slack = slacks_.back();
-  // A tilt toward less than this would leave only the very cheapest products.
-  constexpr Cost least_share = 20;
-  slack.aimed =
-      std::max(most - find_extras(tape, costs, slack.aimed_extras), slack.allowed / least_share);
-}
-
 void Tilt::apply(Tape& tape, const Lanes* table, const Lanes& priors, LanePass::Goal goal) {
   // Any rates give right answers, and better ones only give them sooner. So the search is coarse.
   constexpr double highest_tilt = 1 << 20;
-  constexpr int bisections = 6;
+  constexpr int bisections = 5;
   const int rounds = slacks_.size() > 1 ? 2 : 1;
   for (int round = 0; round < rounds; ++round) {
     for (Slack& slack : slacks_) {
@@ -131,10 +123,7 @@ void Tilt::apply(Tape& tape, const Lanes* table, const Lanes& priors, LanePass::
       };
       const auto suffices = [&](double tilt) {
         set_tilt(tilt);
-        const bool is_aimed = !slack.aimed_extras.empty();
-        return typical_extra(tape, is_aimed ? slack.aimed_extras : slack.extras, table, priors,
-                             goal,
-                             pass_) <= (is_aimed ? static_cast<double>(slack.aimed) : allowed);
+        return typical_extra(tape, slack.extras, table, priors, goal, pass_) <= allowed;
       };
       if (suffices(0)) continue;
       double low = 0;
@@ -146,6 +135,16 @@ void Tilt::apply(Tape& tape, const Lanes* table, const Lanes& priors, LanePass::
       }
       set_tilt(high);
     }
+  }
+}
+
+void Tilt::scale(Tape& tape, double factor) {
+  for (Slack& slack : slacks_) {
+    const double least = factor > 1 ? 1 / static_cast<double>(slack.allowed) : 0;
+    const double more = factor * std::max(slack.rate, least) - slack.rate;
+    for (const std::uint32_t edge : tape.all_edges())
+      tape.biases[edge] -= static_cast<float>(more * static_cast<double>(slack.extras[edge]));
+    slack.rate += more;
   }
 }
 

@@ -25,19 +25,17 @@ class Tilt {
     /// What the extras of a product's edges may add up to.
     std::int64_t allowed;
     double rate = 0;
-    /// If not empty, the rate is chosen by these in place of the two above.
-    std::vector<std::int64_t> aimed_extras;
-    std::int64_t aimed = 0;
   };
 
   void clear() { slacks_.clear(); }
   /// False if no product of the tape keeps to the limit.
   bool add_limit(Tape& tape, const ValueTable<std::int64_t>& costs, std::int64_t most);
-  /// For a last limit that is far looser than the truth: what products really cost, about.
-  void aim_at(const Tape& tape, const ValueTable<std::int64_t>& costs, std::int64_t most);
   /// Chooses the rates on one vector of weights, where `priors` weighs the lanes, and puts them
   /// into the tape's biases.
   void apply(Tape& tape, const Lanes* table, const Lanes& priors, LanePass::Goal goal);
+
+  /// Multiplies the rates. One that is to grow from nothing starts at a bit for the whole slack.
+  void scale(Tape& tape, double factor);
 
   /// The limits that some product can pass.
   [[nodiscard]] std::span<const Slack> slacks() const { return slacks_; }

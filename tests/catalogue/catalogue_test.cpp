@@ -33,7 +33,7 @@ TEST(CatalogueReport, SaysWhereHistoryAndCatalogueDisagree) {
     "dead_values": {"line": ["race"]},
     "dead_value_rules": [{"attribute": "line", "value": "race",
                           "rules": [{"file": "file1", "line": 5, "text": "line != race"}]}],
-    "dead_within": [{"where": "frame = titanium", "values": {"line": ["cargo"]}}],
+    "dead_within": [{"where": "line = cargo", "values": {"frame": ["titanium"]}}],
     "history_only_values": {"frame": ["carbon"]},
     "catalogue_only_values": {"frame": ["titanium"]}, "hidden_attributes": ["plant"],
     "free_attributes": ["rack"], "warnings": [], "notes": []})"));

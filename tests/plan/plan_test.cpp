@@ -57,7 +57,7 @@ double rate(const Json& outlook, const char* name, const char* value) {
 TEST(Plan, SampledOrdersCanBeBuiltAndMeetTheWishes) {
   const Json question{{"choices", {{"market", "NO"}}}, {"where", "price <= 1200"}, {"orders", 500}};
   const std::string csv = ask(PlanQuery::sample, question)["csv"];
-  EXPECT_EQ(csv, ask(PlanQuery::sample, question)["csv"]);
+  EXPECT_EQ(csv, ask(PlanQuery::sample, question)["csv"].get<std::string>());
   MemorySource source(csv);
   CsvReader reader(source);
   ASSERT_THAT(reader.header(),

@@ -34,6 +34,10 @@ std::vector<Choice> lost_values(const Schema& schema, const ValueSet& before, co
 struct Audit {
   /// What one rule takes from a family was meant, so only what several do together is listed.
   void find_dead_within(AttributeId attribute) {
+    // Citing a rule on totals would unfold its sum each time.
+    Feasibility compiled(catalogue);
+    set_wishes(compiled, nullptr);
+    compiled.set_monitor(monitor);
     Row row = schema.open_row();
     live.for_each(attribute, [&](ValueId within) {
       row[attribute] = within;
@@ -41,7 +45,7 @@ struct Audit {
           lost_values(schema, live, feasibility.valid_values(row), attribute);
       std::erase_if(lost, [&](Choice value) {
         return !schema.is_context(attribute) &&
-               feasibility.rules_against(std::array{Choice{attribute, within}, value}).size() < 2;
+               compiled.rules_against(std::array{Choice{attribute, within}, value}).size() == 1;
       });
       if (lost.empty()) return;
       report.dead_within.push_back(
@@ -146,16 +150,17 @@ std::optional<AttributeId> family_of(const Catalogue& catalogue) {
   if (catalogue.is_empty()) return {};
   const Formula& formula = CatalogueData::of(catalogue).formula();
   const Schema& schema = *catalogue.visible_schema();
-  std::vector<std::size_t> rules(catalogue.schema().size());
+  std::vector<std::size_t> mentions(catalogue.schema().size());
   for (const GateId root : formula.roots) {
-    for (const AttributeId attribute : formula.scope(root)) ++rules[attribute];
+    for (const AttributeId attribute : formula.scope(root))
+      mentions[attribute] += catalogue.schema().domain_size(attribute) - 1;
   }
   std::optional<AttributeId> found;
   for (const AttributeId id : schema.ids()) {
     const std::size_t values = schema.domain_size(id);
     const bool is_tick = values <= 2 && schema.find(id, "yes").has_value();
     if (schema.is_context(id) || is_tick || values > most_families) continue;
-    if (rules[id] > (found ? rules[*found] : 0)) found = id;
+    if (mentions[id] > (found ? mentions[*found] : 0)) found = id;
   }
   return found;
 }

@@ -7,7 +7,8 @@
 
 namespace conet {
 
-/// The option of a few values, other than a yes or no, that the most rules name.
+/// The option of a few values, other than a yes or no, that the most rules name. A rule counts
+/// once for each of its values but one.
 std::optional<AttributeId> family_of(const Catalogue& catalogue);
 
 /// Fills in the values that are dead within a context, a family or a period, and the rules that are

@@ -138,7 +138,6 @@ class Splitter {
       const LinearSum& sum = conditions_.sums()[id];
       const CatalogueData& data = solver_.data();
       made.limits.push_back(limit_of(residue->relax(sum, sign), most, data, region.allowed));
-      made.aims.push_back(limit_of(residue->estimate(sum, sign), most, data, region.allowed));
       const std::optional<GateId> term = residue->loose_term(sum);
       if (!term) return;
       is_loose = true;
@@ -146,7 +145,6 @@ class Splitter {
                  try_split(*residue, term);
     });
     if (is_split) return;
-    if (!is_loose) made.aims.clear();
     if (is_loose || residue->open_gate()) {
       made.check = [problem = problem_, residue](RowView product) {
         return !residue->fault_of(product);

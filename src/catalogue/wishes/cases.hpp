@@ -23,9 +23,6 @@ struct Case {
   /// For a chosen attribute, at most its choice.
   ValueSet allowed;
   std::vector<Limit> limits;
-  /// Empty, or one for each limit. A limit that grants every discount is far too loose to aim draws
-  /// by. These grant each by how likely it is, so the case's products may also lie beyond them.
-  std::vector<Limit> aims;
   /// Empty if every product of the catalogue's circuit that keeps to the above belongs to the case.
   /// Otherwise it says which of them do, given their visible values. It is called for thousands.
   std::function<bool(RowView product)> check;

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cassert>
-#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -71,21 +70,13 @@ Residue::State Residue::state_of_test(GateId id) const {
     if (range.most <= comparison->most) return State::holds;
     return range.least > comparison->most ? State::fails : State::open;
   }
-  const double share = share_of(id);
-  if (share == 0) return State::fails;
-  return share == 1 ? State::holds : State::open;
-}
-
-/// Of its attribute's allowed values, those that pass.
-double Residue::share_of(GateId test) const {
-  const AttributeId attribute = formula_.gates[test].attribute;
-  const auto passing =
-      std::ranges::count_if(formula_.operands_of(formula_.gates[test]), [&](std::uint32_t value) {
+  const AttributeId attribute = formula_.gates[id].attribute;
+  const std::size_t passing =
+      std::ranges::count_if(formula_.operands_of(formula_.gates[id]), [&](std::uint32_t value) {
         return region_.allowed.contains(attribute, static_cast<ValueId>(value));
       });
-  return passing == 0
-             ? 0
-             : static_cast<double>(passing) / static_cast<double>(region_.allowed.count(attribute));
+  if (passing == 0) return State::fails;
+  return passing == region_.allowed.count(attribute) ? State::holds : State::open;
 }
 
 void Residue::evaluate(GateId id) {
@@ -196,32 +187,6 @@ Residue::Relaxed Residue::relax(const LinearSum& sum, Amount sign) {
     }
   }
   return relaxed;
-}
-
-/// A conjunction of tests is made linear around their shares, and any other gate counts half.
-Residue::Relaxed Residue::estimate(const LinearSum& sum, Amount sign) {
-  const Reduced& reduced = reduce(sum);
-  Relaxed estimated{reduced.values, sign * reduced.constant};
-  for (Amount& amount : estimated.values.all()) amount *= sign;
-  for (const auto& [id, amount] : reduced.terms) {
-    const Formula::Gate& gate = formula_.gates[id];
-    double mean = static_cast<double>(sign * amount) / (gate.kind == GateKind::all ? 1 : 2);
-    std::vector<std::pair<Literal, double>> shares;
-    for (const GateId input :
-         formula_.operands_of(gate).first(gate.kind == GateKind::all ? gate.size : 0)) {
-      const auto [test, passes] = literals_[input];
-      if (test == FormulaBuilder::always) {
-        mean /= states_[input] == State::open ? 2 : 1;
-      } else {
-        mean *= shares.emplace_back(literals_[input], passes ? share_of(test) : 1 - share_of(test))
-                    .second;
-      }
-    }
-    for (const auto& [literal, share] : shares)
-      add_literal(literal, std::llround(mean / share), estimated.values);
-    estimated.constant += std::llround(mean * (1 - static_cast<double>(shares.size())));
-  }
-  return estimated;
 }
 
 std::optional<GateId> Residue::open_gate() const {

@@ -46,9 +46,6 @@ class Residue {
   /// For `sign` times the sum, which is the objective or one of Conditions::sums().
   [[nodiscard]] Relaxed relax(const LinearSum& sum, Amount sign);
 
-  /// The same, but right on average, and no bound.
-  [[nodiscard]] Relaxed estimate(const LinearSum& sum, Amount sign);
-
   /// A required gate that some products of the region may fail.
   [[nodiscard]] std::optional<GateId> open_gate() const;
   /// The gate of the largest term that relax() only bounds.
@@ -85,7 +82,6 @@ class Residue {
   };
 
   void evaluate(GateId id);
-  [[nodiscard]] double share_of(GateId test) const;
   [[nodiscard]] State state_of_test(GateId id) const;
   bool force(GateId root);
   void add_literal(Literal literal, Amount amount, ValueTable<Amount>& values) const;

@@ -29,6 +29,8 @@ class Drawer {
   /// SplitMix64. A draw takes a number for each decision, and a Mersenne twister would double its
   /// cost.
   double random_unit();
+  void sort_edges();
+  const float* reach_within_all(std::uint32_t first, std::uint32_t count, std::size_t lane);
   double draw_product(std::size_t lane);
   std::uint32_t pick_edge(std::uint32_t sum, std::size_t lane, double& weight);
 
@@ -40,7 +42,17 @@ class Drawer {
   Row product_;
   std::vector<std::int64_t> left_;
   std::vector<std::uint32_t> waiting_;
+  /// Each sum's edges, cheapest first by the first limit, so that those it can afford come first.
+  std::vector<std::uint32_t> edges_;
+  // In that order: their extras, and for the kind at hand the weights up to each.
+  std::vector<std::int64_t> extras_;
   std::vector<float> reach_;
+  std::vector<float> narrower_;
+  /// By sum and limit: its largest extra.
+  std::vector<std::int64_t> dearest_;
+  /// By sum: the kind's turn for which its part of `reach_` was filled.
+  std::vector<std::size_t> summed_for_;
+  std::size_t turn_ = 0;
 };
 
 }  // namespace conet::recommend

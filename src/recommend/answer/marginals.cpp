@@ -9,6 +9,8 @@ namespace {
 
 /// What a value gets at least if some product has it, so that it is told from those ruled out.
 constexpr double least_weight = 1e-30;
+/// A wider margin rests on too few draws to be trusted.
+constexpr double widest_margin = 0.1;
 
 }  // namespace
 
@@ -86,6 +88,22 @@ double Marginals::margin_with(double unit) const {
   return 2 * std::sqrt(variance) / total;
 }
 
+/// A limit that grants every discount is too loose, and the tilt grows until the check lets some
+/// draws through.
+double Marginals::start_draws(const Case& given) {
+  constexpr std::size_t trial_draws = 200;
+  constexpr std::size_t least_passed = trial_draws / 8;
+  constexpr int most_steps = 16;
+  for (int step = 0; given.check && !posed_.tilt.slacks().empty() && step < most_steps; ++step) {
+    if (is_log_zero(drawer_.start(1))) break;
+    std::size_t passed = 0;
+    drawer_.draw(given, trial_draws, [&](RowView /*product*/, double /*weight*/) { ++passed; });
+    if (passed >= least_passed) break;
+    posed_.tilt.scale(posed_.tape, 1.4);
+  }
+  return drawer_.start(0);
+}
+
 bool Marginals::add_draws(const Case& given) {
   // Enough to tell how many more are needed.
   constexpr std::size_t first_draws = 600;
@@ -100,7 +118,7 @@ bool Marginals::add_draws(const Case& given) {
     done_.by_value = drawn_.by_value = decltype(Moments::by_value)(schema);
   drawn_.by_value.fill({});
   drawn_.total = {};
-  const double log_scale = drawer_.start(0);
+  const double log_scale = start_draws(given);
   if (is_log_zero(log_scale)) return true;
   const Drawer::Take take = [&](RowView product, double weight) {
     const auto add = [&](std::array<double, 2>& moments) {
@@ -124,8 +142,11 @@ bool Marginals::add_draws(const Case& given) {
                log_scale < reference_ + std::log2(total_ * limits.negligible_share * draws)) {
       return true;
     }
-    const double shortfall = std::min(1.15 * std::pow(margin / limits.wanted_margin, 2), 20.0);
-    wanted = std::min(most_draws, static_cast<std::size_t>(shortfall * draws));
+    const double shortfall = 1.05 * std::pow(margin / limits.wanted_margin, 2);
+    // All the draws that are left would not make a margin worth stating.
+    if (draws > most_draws / 20 && margin * std::sqrt(1.0 * draws / most_draws) > widest_margin / 2)
+      break;
+    wanted = std::min(most_draws, static_cast<std::size_t>(std::min(shortfall, 2.5) * draws));
   }
   if (drawn_.total[0] == 0) return false;
   exactness = {false, margin};
@@ -160,7 +181,7 @@ bool Marginals::compute(std::span<const Case> cases) {
       add_sums();
     }
   }
-  if (is_rough) {
+  if (is_rough || exactness.margin > widest_margin) {
     exactness = {false};
   } else if (has_draws && !exactness.margin) {
     exactness = {false, thresholds().negligible_share};

@@ -34,6 +34,7 @@ class Marginals {
   double to_unit(double log);
   void add_best_sellers(const Case& given);
   void add_sums();
+  double start_draws(const Case& given);
   bool add_draws(const Case& given);
   /// With the draws of the case at hand, each weighing so many units.
   [[nodiscard]] double margin_with(double unit) const;

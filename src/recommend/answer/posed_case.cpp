@@ -23,11 +23,8 @@ bool PosedCase::settle(const Case& given) {
 bool PosedCase::pose(const Case& given, LanePass::Goal goal) {
   tilt.clear();
   if (!writer_.write(given.allowed, settled, tape)) return false;
-  for (std::size_t index = 0; index < given.limits.size(); ++index) {
-    const std::size_t binding = tilt.slacks().size();
-    if (!tilt.add_limit(tape, given.limits[index].costs, given.limits[index].most)) return false;
-    if (tilt.slacks().size() > binding && index < given.aims.size())
-      tilt.aim_at(tape, given.aims[index].costs, given.aims[index].most);
+  for (const Limit& limit : given.limits) {
+    if (!tilt.add_limit(tape, limit.costs, limit.most)) return false;
   }
   if (!tilt.slacks().empty()) {
     const std::size_t merged = model.kind_logs.size() / lane_count - 1;
@@ -36,7 +33,33 @@ bool PosedCase::pose(const Case& given, LanePass::Goal goal) {
     tilt.apply(tape, model.shares.table(merged), priors, goal);
   }
   rank_batches();
+  if (goal == LanePass::Goal::sums && tilt.log_factor() > 1 && model.shares.vectors > 1)
+    refine_tilt();
   return true;
+}
+
+/// The merged kinds have thinner tails than the real ones, so a tight limit's rates may be twice
+/// too high. The best are those under which the tilted weight, with its factor, is least.
+void PosedCase::refine_tilt() {
+  constexpr double step = 1.25;
+  constexpr double least_gain = 0.25;
+  const auto log_scale = [&] {
+    double total = log_zero;
+    for (const Batch& batch : batches)
+      total = add_logs(total, log_sum(run(pass_, batch, LanePass::Goal::sums)));
+    return total + tilt.log_factor();
+  };
+  const double start = log_scale();
+  double least = start;
+  for (const double factor : {1 / step, step}) {
+    for (double gain = HUGE_VAL; gain > least_gain;) {
+      tilt.scale(tape, factor);
+      gain = least - log_scale();
+      if (gain <= 0) tilt.scale(tape, 1 / factor);
+      least -= std::max(gain, 0.0);
+    }
+    if (least < start) return;
+  }
 }
 
 void PosedCase::rank_batches() {

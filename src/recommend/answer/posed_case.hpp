@@ -40,9 +40,11 @@ class PosedCase {
 
  private:
   void rank_batches();
+  void refine_tilt();
   [[nodiscard]] std::span<const double> kind_logs_of(std::size_t batch) const;
 
   TapeWriter writer_;
+  LanePass pass_;
   std::vector<std::uint32_t> rows_;
   std::vector<Lanes> logs_;
 };

@@ -117,12 +117,14 @@ class BuildableOrders {
     }
     start_product({});
     if (buildable_ < least_orders) return std::nullopt;
-    for (const Newcomer& newcomer : newcomers_) make_up_for_late_start(newcomer);
+    double growth = 1;
+    for (const Newcomer& newcomer : newcomers_)
+      growth = std::max(growth, make_up_for_late_start(newcomer));
     const double listed = std::accumulate(
         model_.listed.begin(), model_.listed.end(), 0.0,
         [](double sum, const BestSellers::Entry& entry) { return sum + entry.own_weight; });
     // Each attribute's orders have faded at their own speed, so they are brought to one total.
-    const double orders = std::max(weighted_, listed + least_orders);
+    const double orders = std::max(growth * weighted_, listed + least_orders);
     for (const AttributeId attribute : model_.sold.ids()) {
       for (double& rate : rates_.values[attribute])
         rate *= totals_[attribute] > 0 ? orders / totals_[attribute] : 0;
@@ -182,18 +184,21 @@ class BuildableOrders {
     }
   }
 
-  /// A colour that has been on sale for a month gets its share of that month's orders.
-  void make_up_for_late_start(const Newcomer& newcomer) {
+  /// A colour that has been on sale for a month gets its share of that month's orders. That
+  /// takes more orders in all, since the best sellers keep theirs, and it gives by what factor.
+  double make_up_for_late_start(const Newcomer& newcomer) {
     // A few days' orders say little, so they are taken with so many that went without it.
     constexpr double doubt = 20;
     const std::span<double> rates = rates_.values[newcomer.option.attribute];
     const double total = totals_[newcomer.option.attribute];
     const double own = rates[newcomer.option.value];
-    if (own == 0 || newcomer.offered + doubt >= total) return;
+    if (own == 0 || newcomer.offered + doubt >= total) return 1;
     const double whole = std::min(own * total / (newcomer.offered + doubt), (own + total) / 2);
-    for (double& rate : rates) rate *= (total - whole) / (total - own);
+    const double growth = (total - own) / (total - whole);
+    for (double& rate : rates) rate /= growth;
     rates[newcomer.option.value] = whole;
     rates_.is_consistent = false;
+    return growth;
   }
 
   void add_to_kinds() {
