@@ -353,7 +353,8 @@ double log_sum(std::span<const Lanes> logs) {
 namespace {
 
 void make_room(std::vector<Lanes>& vectors, std::size_t size) {
-  if (vectors.size() < size) vectors.resize(size);
+  // Growing in place would copy what is of no more use, and the next tape may be a little longer.
+  if (vectors.size() < size) vectors = std::vector<Lanes>(size + size / 4);
 }
 
 void prepare(LanePass& pass, const Tape& tape, std::size_t width) {
@@ -402,7 +403,10 @@ LanePass::Logs LanePass::up(const Tape& tape, const Lanes* table, Goal goal) {
 LanePass::Logs LanePass::up(const Tape& tape, const Codes* table, const Factors* factors,
                             Goal goal) {
   prepare(*this, tape, batch_vectors);
-  if (goal != Goal::sums || !HWY_DYNAMIC_DISPATCH(up_by_factors)(tape, factors, *this)) {
+  // The products of a longer tape are nearly always too long.
+  constexpr std::size_t most_multiplied_edges = 20'000;
+  const bool may_multiply = goal == Goal::sums && tape.size() <= most_multiplied_edges;
+  if (!may_multiply || !HWY_DYNAMIC_DISPATCH(up_by_factors)(tape, factors, *this)) {
     // The pass's short loops would wait for one row after another.
     for (const std::uint32_t row : tape.rows) __builtin_prefetch(table + row);
     HWY_DYNAMIC_DISPATCH(up_by_codes)(tape, table, goal == Goal::sums, *this);

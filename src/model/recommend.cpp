@@ -104,8 +104,9 @@ Answer<Recommendations> rank_values(Session& session, std::span<const Choice> ch
     std::erase_if(entry.values, [&](const RankedValue& ranked) {
       return !session.shows({entry.attribute, ranked.value});
     });
-    std::ranges::stable_sort(entry.values, std::greater(), [](const RankedValue& ranked) {
-      return std::tuple(ranked.allowed, ranked.is_preferred, ranked.probability);
+    std::ranges::sort(entry.values, std::greater(), [](const RankedValue& ranked) {
+      return std::tuple(ranked.allowed, ranked.is_preferred, ranked.probability,
+                        -static_cast<int>(ranked.value));
     });
     entry.forced = chosen[entry.attribute] == open_value && session.feasibility() != nullptr &&
                    (entry.values.size() == 1 || !entry.values[1].allowed);

@@ -40,7 +40,7 @@ class RuleList {
       : domain_size_(schema.domain_size(owner)), schema_(schema), budget_(budget) {}
 
   /// For a statement that either has the conditions of an earlier one, or excludes them all.
-  void add_row(const Statement& statement) {
+  void add_row(const XmlStatement& statement) {
     std::vector<ValueId> values;
     for (const Condition& condition : statement.when) values.push_back(condition.values.front());
     const auto [row, is_new] = rows_.try_emplace(std::move(values), rules_.size());
@@ -52,7 +52,7 @@ class RuleList {
   }
 
   /// Before each rule that the statement adds to goes a rule for where they overlap.
-  void add_overlapping(const Statement& statement) {
+  void add_overlapping(const XmlStatement& statement) {
     comparisons_ += rules_.size();
     if (comparisons_ > most_comparisons) {
       fail("too many statements have conditions on differing attributes: give each all parents");
@@ -96,7 +96,7 @@ class RuleList {
   }
 
  private:
-  OrderRule alone(const Statement& statement) {
+  OrderRule alone(const XmlStatement& statement) {
     OrderRule rule{statement.when,
                    at_place([&] { return statement.name; },
                             [&] { return ValueOrder::from_pairs(domain_size_, statement.pairs); })};
@@ -104,7 +104,7 @@ class RuleList {
     return rule;
   }
 
-  OrderRule joined(const OrderRule& rule, const Statement& statement) {
+  OrderRule joined(const OrderRule& rule, const XmlStatement& statement) {
     const When when = both(rule.when, statement.when);
     std::vector<Preference> pairs = rule.order.pairs();
     pairs.insert(pairs.end(), statement.pairs.begin(), statement.pairs.end());
@@ -143,14 +143,14 @@ class RuleList {
 
 }  // namespace
 
-std::vector<OrderRule> rules_from_statements(const std::vector<Statement>& statements,
+std::vector<OrderRule> rules_from_statements(const std::vector<XmlStatement>& statements,
                                              AttributeId owner, const Schema& schema,
                                              RuleBudget& budget) {
   const bool is_table = std::ranges::all_of(statements, [&](const auto& other) {
     return have_same_attributes(other.when, statements.front().when);
   });
   RuleList rules(owner, schema, budget);
-  for (const Statement& statement : statements) {
+  for (const XmlStatement& statement : statements) {
     if (is_table) {
       rules.add_row(statement);
     } else {

@@ -8,7 +8,7 @@
 
 namespace conet {
 
-struct Statement {
+struct XmlStatement {
   /// Sorted by attribute, with one value each.
   When when;
   std::vector<Preference> pairs;
@@ -18,7 +18,7 @@ struct Statement {
 
 /// In each case the rules give the union of the statements that match, which may be empty. Throws
 /// an Error where that union puts a value above itself.
-std::vector<OrderRule> rules_from_statements(const std::vector<Statement>& statements,
+std::vector<OrderRule> rules_from_statements(const std::vector<XmlStatement>& statements,
                                              AttributeId owner, const Schema& schema,
                                              RuleBudget& budget);
 

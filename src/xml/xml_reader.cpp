@@ -60,8 +60,8 @@ AttributeId read_attribute(const XmlDocument& document, pugi::xml_node parent,
                             [&](const std::string& name) { return schema.require(name); });
 }
 
-Statement read_statement(const XmlDocument& document, pugi::xml_node element, AttributeId owner,
-                         const Schema& schema) {
+XmlStatement read_statement(const XmlDocument& document, pugi::xml_node element, AttributeId owner,
+                            const Schema& schema) {
   for (const pugi::xml_node regardless : element.children("REGARDLESS-OF")) {
     if (document.text(regardless).empty()) continue;
     fail(
@@ -69,7 +69,7 @@ Statement read_statement(const XmlDocument& document, pugi::xml_node element, At
         "CP-nets",
         document.line_of(regardless));
   }
-  Statement statement;
+  XmlStatement statement;
   for (const pugi::xml_node condition : element.children("CONDITION")) {
     document.with_text(condition, [&](const std::string& text) {
       if (!text.empty()) statement.when.push_back(parse_condition(text, schema));
@@ -108,7 +108,7 @@ CpNet read_cp_net_xml(std::string_view text) {
                       {"PREFERENCE-VARIABLE", "PREFERENCE-STATEMENT", "prefSpecFileName"});
   const SchemaPtr schema = read_variables(document);
 
-  std::vector<std::vector<Statement>> statements(schema->size());
+  std::vector<std::vector<XmlStatement>> statements(schema->size());
   std::size_t count = 0;
   for (const pugi::xml_node element : document.root().children("PREFERENCE-STATEMENT")) {
     document.allow_only(element, {"STATEMENT-ID", "PREFERENCE-VARIABLE", "CONDITION", "PREFERENCE",

@@ -19,11 +19,13 @@ def pigeonholes(condition):
 @pytest.fixture(autouse=True)
 def model(conet, tmp_path):
     (tmp_path / "orders.csv").write_text("mode,region\nnormal,EU\neco,US\nnormal,US\n")
+    conet("learn", "orders.csv", "-o", "model.json")
+
+
+def test_a_hard_question_is_unknown_and_an_easy_one_is_answered(conet, tmp_path):
     (tmp_path / "rules.txt").write_text(pigeonholes("mode = eco and region = EU"))
-    conet("learn", "orders.csv", "--constraints", "rules.txt", "--memory", "0", "-o", "model.json")
-
-
-def test_a_hard_question_is_unknown_and_an_easy_one_is_answered(conet):
+    options = ["--memory", "0", "--time-limit", "2", "-o", "model.json"]
+    assert "time ran out" in conet("constrain", "model.json", "rules.txt", *options).stdout
     for question in (["recommend", "mode=eco"], ["complete", "mode=eco", "region=EU"]):
         command = [question[0], "model.json", *question[1:], "--time-limit", "0.2"]
         assert "unknown" in conet(*command, status=UNKNOWN).stderr

@@ -21,6 +21,7 @@ conet_model* open_model() {
       "\n*,*,0,\n");
   conet::HistoryOptions roles;
   roles.count = "n";
+  roles.count_as = "orders";
   roles.context = {"market"};
   roles.numeric = {"width"};
   roles.multi = {"extras"};

@@ -71,17 +71,17 @@ ExitStatus run(const Arguments& arguments, Console& console) {
 
   const SchemaPtr& base = schema_of(model.any_net());
   const Catalogue catalogue = files.compile(base, arguments.catalogue.options(), console.monitor());
+  const Monitor monitor = console.monitor().within(arguments.catalogue.time_limit);
   CatalogueReport report;
   std::optional<Table> orders;
   if (arguments.history.empty()) {
-    report = report_on(catalogue);
+    report = report_on(catalogue, nullptr, monitor);
   } else {
     reading.declared = files.declarations();
     FileSource source(arguments.history);
     Observations history = read_observations(source, catalogue.visible_schema(), reading);
     for (const std::string& note : history.notes) console.note(note);
-    report =
-        report_on(catalogue, history, console.monitor().within(arguments.catalogue.time_limit));
+    report = report_on(catalogue, history, monitor);
     orders = std::move(history.table);
   }
   const std::string_view refusal = objection(report);

@@ -56,7 +56,7 @@ Limit limit_of(const Residue::Relaxed& relaxed, Amount most, const CatalogueData
 
 class Splitter {
  public:
-  Splitter(WishSolver& solver, Query query)
+  Splitter(WishSolver& solver, SearchQuery query)
       : solver_(solver),
         conditions_(solver.conditions()),
         query_(std::move(query)),
@@ -88,8 +88,8 @@ class Splitter {
 
   /// The region for a search. Choices stay out of it, so that the search's passes serve the other
   /// parts of the answer too.
-  Query query_in(Region region) const {
-    Query query = query_;
+  SearchQuery query_in(Region region) const {
+    SearchQuery query = query_;
     for (const AttributeId id : solver_.data().base->ids()) {
       if (query_.choices[id] != open_value)
         std::ranges::copy(query_.region.allowed.words(id), region.allowed.words(id).begin());
@@ -113,7 +113,7 @@ class Splitter {
 
   /// Whether a product of the allowed values has `sign` times the sum above `most`.
   bool can_exceed(const Region& region, SumId sum, Amount sign, Amount most) {
-    Query query = query_in({region.allowed});
+    SearchQuery query = query_in({region.allowed});
     query.gates.clear();
     query.region.ranges[sum].cut(sign > 0 ? most : -most - 1, sign < 0);
     return solver_.search(false).least(query, product_) == 0;
@@ -121,7 +121,7 @@ class Splitter {
 
   /// How far `sign` times the sum can lie below `most`, whatever the other conditions are.
   Amount room(SumId sum, Amount sign, Amount most) {
-    Query query{.region = {searched_.region.allowed}, .choices = query_.choices};
+    SearchQuery query{.region = {searched_.region.allowed}, .choices = query_.choices};
     LinearSum objective = conditions_.sums()[sum];
     if (sign < 0) objective.negate();
     query.objective = &objective;
@@ -155,10 +155,10 @@ class Splitter {
 
   WishSolver& solver_;
   Conditions& conditions_;
-  Query query_;
+  SearchQuery query_;
   std::shared_ptr<Residue::Problem> problem_;
   /// The latest valid_part()'s.
-  Query searched_;
+  SearchQuery searched_;
   Row product_;
   std::deque<Region> waiting_;
   std::vector<Case> cases_;
@@ -198,7 +198,7 @@ std::vector<Case> cases_of(Feasibility& feasibility, RowView choices) {
       (solver != nullptr && solver->in_force.has_hidden)) {
     return checked_case(feasibility, choices);
   }
-  std::optional<Query> query;
+  std::optional<SearchQuery> query;
   if (solver != nullptr) query = solver->query_for(solver->in_force, choices);
   Region whole{query ? query->region.allowed : data.live};
   if (!choose_all(choices, *data.schema, whole)) return {};

@@ -28,7 +28,7 @@ constexpr std::size_t most_graphs = 6;
 
 class CircuitSearch::Run {
  public:
-  Run(CircuitSearch& search, const Query& query)
+  Run(CircuitSearch& search, const SearchQuery& query)
       : search_(search),
         query_(query),
         graph_(search.graph_for(query)),
@@ -84,7 +84,7 @@ class CircuitSearch::Run {
     Walk walk;
     /// What the first track leaves out of its sum, and the range of that sum.
     Amount constant;
-    Range range;
+    SumRange range;
     std::size_t tracks;
     /// A gate that keeps it from being exact.
     std::optional<GateId> open;
@@ -127,7 +127,7 @@ class CircuitSearch::Run {
     std::vector<Walk::Track> tracks;
     std::optional<GateId> open = residue.open_gate();
     Amount constant = 0;
-    Range first;
+    SumRange first;
     const auto add = [&](const LinearSum& sum, Amount sign, Amount most) {
       Residue::Relaxed relaxed = residue.relax(sum, sign);
       if (!open) open = residue.loose_term(sum);
@@ -252,7 +252,7 @@ class CircuitSearch::Run {
   }
 
   CircuitSearch& search_;
-  const Query& query_;
+  const SearchQuery& query_;
   SearchGraph& graph_;
   Residue::Problem problem_;
   /// By mark: whether it says that a required gate fails.
@@ -282,7 +282,7 @@ SearchGraph CircuitSearch::mark_most(std::vector<GateId> gates) {
   return {std::shared_ptr<const Circuit>(std::shared_ptr<void>(), &circuit_), {}};
 }
 
-SearchGraph& CircuitSearch::graph_for(const Query& query) {
+SearchGraph& CircuitSearch::graph_for(const SearchQuery& query) {
   std::vector<const LinearSum*> sums;
   if (query.objective != nullptr) sums.push_back(query.objective);
   for (const auto& [sum, range] : query.region.ranges) sums.push_back(&conditions_.sums()[sum]);
@@ -317,14 +317,15 @@ SearchGraph& CircuitSearch::graph_for(const Query& query) {
   return graphs_.front().second;
 }
 
-Amount CircuitSearch::least(const Query& query, RowSpan product) {
+Amount CircuitSearch::least(const SearchQuery& query, RowSpan product) {
   Run run(*this, query);
   run.start({std::nullopt});
   std::ranges::copy(run.product, product.begin());
   return run.least;
 }
 
-ValueTable<Amount> CircuitSearch::least_by_value(const Query& query, std::vector<Choice> wanted) {
+ValueTable<Amount> CircuitSearch::least_by_value(const SearchQuery& query,
+                                                 std::vector<Choice> wanted) {
   Run run(*this, query);
   run.by_value = ValueTable<Amount>(schema_, unreachable);
   run.start({wanted.begin(), wanted.end()});
@@ -333,7 +334,7 @@ ValueTable<Amount> CircuitSearch::least_by_value(const Query& query, std::vector
   for (const auto [attribute, value] : wanted) {
     const ValueId chosen = query.choices[attribute];
     if (!is_hub_[attribute] || chosen == open_value || chosen == value) continue;
-    Query other = query;
+    SearchQuery other = query;
     other.choices[attribute] = value;
     Row product(query.choices.size());
     lowest[attribute][value] = least(other, product);

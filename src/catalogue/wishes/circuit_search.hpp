@@ -21,14 +21,14 @@ class CircuitSearch final : public ProductSearch {
         is_hub_(is_hub),
         monitor_(monitor) {}
 
-  Amount least(const Query& query, RowSpan product) override;
-  ValueTable<Amount> least_by_value(const Query& query, std::vector<Choice> wanted) override;
+  Amount least(const SearchQuery& query, RowSpan product) override;
+  ValueTable<Amount> least_by_value(const SearchQuery& query, std::vector<Choice> wanted) override;
 
  private:
   class Run;
 
   [[nodiscard]] bool can_mark(GateId gate);
-  SearchGraph& graph_for(const Query& query);
+  SearchGraph& graph_for(const SearchQuery& query);
   SearchGraph mark_most(std::vector<GateId> gates);
 
   const Circuit& circuit_;

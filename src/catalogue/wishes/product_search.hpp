@@ -14,7 +14,7 @@ namespace conet {
 /// The cost of what cannot be built.
 inline constexpr Amount unreachable = 4 * largest_sum;
 
-struct Range {
+struct SumRange {
   /// Keeps the sums that are at most `limit`, or else those above it.
   void cut(Amount limit, bool is_within) {
     if (is_within) most = std::min(most, limit);
@@ -35,10 +35,10 @@ struct Region {
 
   ValueSet allowed;
   /// Only a search on the circuit takes these.
-  std::map<SumId, Range> ranges;
+  std::map<SumId, SumRange> ranges;
 };
 
-struct Query {
+struct SearchQuery {
   Region region;
   /// All must hold.
   std::vector<GateId> gates;
@@ -55,10 +55,11 @@ class ProductSearch {
   virtual ~ProductSearch() = default;
 
   /// The lowest cost, or `unreachable`. On success only, writes such a product.
-  virtual Amount least(const Query& query, RowSpan product) = 0;
+  virtual Amount least(const SearchQuery& query, RowSpan product) = 0;
   /// The same for each wanted value, in place of its attribute's choice. Other entries mean
   /// nothing.
-  virtual ValueTable<Amount> least_by_value(const Query& query, std::vector<Choice> wanted) = 0;
+  virtual ValueTable<Amount> least_by_value(const SearchQuery& query,
+                                            std::vector<Choice> wanted) = 0;
 };
 
 }  // namespace conet

@@ -20,7 +20,7 @@ using GateKind = Formula::Kind;
 /// left.
 bool cut(const Conditions& conditions, GateId pivot, bool passes, Region& region) {
   if (const Conditions::Comparison* comparison = conditions.comparison(pivot)) {
-    Range& range = region.ranges[comparison->sum];
+    SumRange& range = region.ranges[comparison->sum];
     range.cut(comparison->most, passes);
     return range.least <= range.most;
   }
@@ -35,7 +35,8 @@ bool cut(const Conditions& conditions, GateId pivot, bool passes, Region& region
 
 }  // namespace
 
-Residue::Problem::Problem(const Conditions& gates, const Schema& attributes, const Query& query)
+Residue::Problem::Problem(const Conditions& gates, const Schema& attributes,
+                          const SearchQuery& query)
     : conditions(gates), schema(attributes), required(query.gates) {
   std::vector<GateId> roots = required;
   const auto add = [&](const LinearSum& sum) {
@@ -66,7 +67,7 @@ Residue::Residue(const Problem& problem, Region region)
 Residue::State Residue::state_of_test(GateId id) const {
   if (const Conditions::Comparison* comparison = problem_.conditions.comparison(id)) {
     const auto found = region_.ranges.find(comparison->sum);
-    const Range range = found == region_.ranges.end() ? Range() : found->second;
+    const SumRange range = found == region_.ranges.end() ? SumRange() : found->second;
     if (range.most <= comparison->most) return State::holds;
     return range.least > comparison->most ? State::fails : State::open;
   }

@@ -25,7 +25,7 @@ class Residue {
 
   /// What stays the same from one region to the next.
   struct Problem {
-    Problem(const Conditions& gates, const Schema& attributes, const Query& query);
+    Problem(const Conditions& gates, const Schema& attributes, const SearchQuery& query);
 
     const Conditions& conditions;
     const Schema& schema;

@@ -204,7 +204,7 @@ Amount SatSearch::minimise(const Problem& problem, Objective& objective, RowSpan
   return best <= limit ? best : unreachable;
 }
 
-SatSearch::Problem SatSearch::problem_of(const Query& query) const {
+SatSearch::Problem SatSearch::problem_of(const SearchQuery& query) const {
   Problem problem;
   const LinearSum* minimised = query.objective;
   bool is_negated = false;
@@ -255,14 +255,14 @@ Amount SatSearch::solve(const Problem& problem, RowView choices, bool keeps_core
   return least;
 }
 
-Amount SatSearch::least(const Query& query, RowSpan product) {
+Amount SatSearch::least(const SearchQuery& query, RowSpan product) {
   renew_if_too_large();
   const bool has_objective = query.objective != nullptr;
   const Amount least = solve(problem_of(query), query.choices, has_objective, product);
   return has_objective || least == unreachable ? least : 0;
 }
 
-ValueTable<Amount> SatSearch::least_by_value(const Query& query, std::vector<Choice> wanted) {
+ValueTable<Amount> SatSearch::least_by_value(const SearchQuery& query, std::vector<Choice> wanted) {
   ValueTable<Amount> lowest(*data_.schema, unreachable);
   const Problem problem = problem_of(query);
   Problem exact = problem;

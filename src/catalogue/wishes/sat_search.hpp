@@ -16,8 +16,8 @@ class SatSearch final : public ProductSearch {
   /// All must outlive it.
   SatSearch(const CatalogueData& data, const Conditions& conditions, const Monitor& monitor);
 
-  Amount least(const Query& query, RowSpan product) override;
-  ValueTable<Amount> least_by_value(const Query& query, std::vector<Choice> wanted) override;
+  Amount least(const SearchQuery& query, RowSpan product) override;
+  ValueTable<Amount> least_by_value(const SearchQuery& query, std::vector<Choice> wanted) override;
 
  private:
   /// What is paid when the literal holds.
@@ -49,7 +49,7 @@ class SatSearch final : public ProductSearch {
     Objective objective;
   };
 
-  [[nodiscard]] Problem problem_of(const Query& query) const;
+  [[nodiscard]] Problem problem_of(const SearchQuery& query) const;
   bool renew_if_too_large();
   Literal literal_of(GateId condition);
   const Objective& steps_of(AttributeId attribute, const std::vector<Amount>& amounts);

@@ -160,13 +160,13 @@ Formula WishSolver::formula() {
   return gates.with_roots(std::move(roots));
 }
 
-std::optional<Query> WishSolver::query_for(const Demands& demands, RowView choices) const {
+std::optional<SearchQuery> WishSolver::query_for(const Demands& demands, RowView choices) const {
   if (data().is_empty) return std::nullopt;
   for (const AttributeId id : IdRange<AttributeId>(choices.size())) {
     if (choices[id] != open_value && choices[id] >= data().schema->domain_size(id))
       return std::nullopt;
   }
-  Query query{.region = {data().live}, .gates = gates_of(demands), .choices = product_};
+  SearchQuery query{.region = {data().live}, .gates = gates_of(demands), .choices = product_};
   for (const auto [attribute, value] : demands.excluded)
     query.region.allowed.erase(attribute, value);
   widen(choices, query.choices);
@@ -188,7 +188,7 @@ ProductSearch& WishSolver::search(bool with_hidden) {
 }
 
 bool WishSolver::find(const Demands& demands, RowView choices, RowView hint) {
-  std::optional<Query> query = query_for(demands, choices);
+  std::optional<SearchQuery> query = query_for(demands, choices);
   if (!query) return false;
   query->hint = hint;
   return search(demands.has_hidden || choices.size() > data().base->size())
@@ -214,7 +214,7 @@ bool WishSolver::find_product(RowView choices, RowView hint, RowSpan product) {
 }
 
 void WishSolver::add_valid(RowView choices, std::size_t first, std::size_t end, ValueSet& valid) {
-  const std::optional<Query> query = query_for(in_force, choices);
+  const std::optional<SearchQuery> query = query_for(in_force, choices);
   if (!query) return;
   std::vector<Choice> wanted;
   for (std::size_t index = first; index < end; ++index) {
@@ -241,7 +241,7 @@ void WishSolver::valid_values_of(AttributeId attribute, RowView choices, ValueSe
 
 Amount WishSolver::least(const LinearSum& costs, const Demands& demands, RowView choices,
                          bool with_hidden) {
-  std::optional<Query> query = query_for(demands, choices);
+  std::optional<SearchQuery> query = query_for(demands, choices);
   if (!query) return unreachable;
   query->objective = &costs;
   return search(with_hidden || demands.has_hidden || data().has_hidden(choices) ||
@@ -251,7 +251,7 @@ Amount WishSolver::least(const LinearSum& costs, const Demands& demands, RowView
 
 template <typename Ask>
 void WishSolver::for_each_rate(const Demands& demands, RowView choices, const Ask& ask) {
-  std::optional<Query> query = query_for(demands, choices);
+  std::optional<SearchQuery> query = query_for(demands, choices);
   if (!query) return;
   // A search can merge the price with the limits on it only if it is the very same sum.
   query->objective = &conditions_.sums()[price_sum_.sum];
@@ -275,7 +275,7 @@ Amount WishSolver::cheapest(const Demands& demands, RowView choices, bool with_h
       with_hidden || demands.has_hidden || price_has_hidden_ || data().has_hidden(choices);
   Amount lowest = unreachable;
   Row product = product_;
-  for_each_rate(demands, choices, [&](const Query& query, const auto& price_of) {
+  for_each_rate(demands, choices, [&](const SearchQuery& query, const auto& price_of) {
     const Amount price = price_of(search(with_hidden).least(query, product));
     if (price < lowest) std::tie(lowest, product_) = std::pair(price, product);
   });
@@ -287,7 +287,7 @@ ValueTable<Amount> WishSolver::lowest_prices(const Demands& demands, RowView cho
   const bool with_hidden = attributes > data().base->size() || demands.has_hidden ||
                            price_has_hidden_ || data().has_hidden(choices);
   ValueTable<Amount> lowest(*data().schema, unreachable);
-  for_each_rate(demands, choices, [&](const Query& query, const auto& price_of) {
+  for_each_rate(demands, choices, [&](const SearchQuery& query, const auto& price_of) {
     std::vector<Choice> wanted;
     for (const AttributeId id : IdRange<AttributeId>(attributes)) {
       // Another market's price would be in another currency.

@@ -55,7 +55,7 @@ class WishSolver final : public Reasoner {
   void limit_price(Demands& demands, Amount price);
 
   /// Absent if it is plain that there is no product.
-  [[nodiscard]] std::optional<Query> query_for(const Demands& demands, RowView choices) const;
+  [[nodiscard]] std::optional<SearchQuery> query_for(const Demands& demands, RowView choices) const;
   /// On the circuit, unless there is none.
   ProductSearch& search(bool with_hidden);
 

@@ -22,7 +22,12 @@ bool PosedCase::settle(const Case& given) {
 
 bool PosedCase::pose(const Case& given, LanePass::Goal goal) {
   tilt.clear();
-  if (!writer_.write(given.allowed, settled, tape)) return false;
+  // A click asks for shares and for a product. Limits change the tape's biases.
+  if (!given.limits.empty() || written_for_ != given.allowed) {
+    written_for_.reset();
+    if (!writer_.write(given.allowed, settled, tape)) return false;
+    if (given.limits.empty()) written_for_ = given.allowed;
+  }
   for (const Limit& limit : given.limits) {
     if (!tilt.add_limit(tape, limit.costs, limit.most)) return false;
   }

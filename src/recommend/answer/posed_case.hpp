@@ -44,6 +44,7 @@ class PosedCase {
   [[nodiscard]] std::span<const double> kind_logs_of(std::size_t batch) const;
 
   TapeWriter writer_;
+  std::optional<ValueSet> written_for_;
   LanePass pass_;
   std::vector<std::uint32_t> rows_;
   std::vector<Lanes> logs_;

@@ -2,18 +2,18 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/condition.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "table/cells/dates.hpp"
 #include "table/history/column_kinds.hpp"
+#include "table/history/row_rule.hpp"
 #include "table/history/rows.hpp"
 
 namespace conet::reading {
 namespace {
 
 /// By code. An empty cell meets only "= (none)".
-std::vector<bool> decide(RawTable& table, const RawColumn& column, const Comparison& comparison,
+std::vector<bool> decide(RawTable& table, const RawColumn& column, const CellTest& comparison,
                          const std::string& value, const CsvOptions& csv) {
   const std::vector<Code> codes = column.used_codes();
   const bool is_equality = comparison.sign == "=";
@@ -60,17 +60,17 @@ std::vector<bool> decide(RawTable& table, const RawColumn& column, const Compari
 
 std::vector<std::string> columns_of_rule(const std::string& rule) {
   std::vector<std::string> names;
-  const auto parse = [&] { return parse_condition(rule); };
-  for (const Comparison& each : at_place([] { return "--rows"; }, parse).comparisons)
+  const auto parse = [&] { return parse_row_rule(rule); };
+  for (const CellTest& each : at_place([] { return "--rows"; }, parse).comparisons)
     names.push_back(each.column);
   return names;
 }
 
 void select_rows(RawTable& table, const HistoryOptions& options) {
-  const Condition condition = parse_condition(options.rows);
+  const RowRule condition = parse_row_rule(options.rows);
   if (condition.comparisons.empty()) return;
   std::vector<std::pair<const RawColumn*, std::vector<bool>>> facts;
-  for (const Comparison& comparison : condition.comparisons) {
+  for (const CellTest& comparison : condition.comparisons) {
     at_place([] { return "--rows"; },
              [&] {
                const RawColumn& column = table.column(comparison.column);

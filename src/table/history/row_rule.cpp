@@ -1,5 +1,5 @@
 // Recursive descent. A name or a value runs to the next sign or keyword, so it may have spaces.
-#include "base/condition.hpp"
+#include "table/history/row_rule.hpp"
 
 #include <algorithm>
 
@@ -7,11 +7,11 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 
-namespace conet {
+namespace conet::reading {
 namespace {
 
-using Test = Condition::Test;
-using Facts = Condition::Facts;
+using Test = RowRule::Test;
+using Facts = RowRule::Facts;
 
 Test negation(Test test) {
   return [test = std::move(test)](const Facts& facts) { return !test(facts); };
@@ -21,7 +21,7 @@ class ConditionParser {
  public:
   explicit ConditionParser(std::string_view text) : rest_(text) {}
 
-  Condition parse() {
+  RowRule parse() {
     Test test = implication(0);
     if (!tidy(rest_).empty()) refuse("'and', 'or' or the end");
     return {std::move(comparisons_), std::move(test)};
@@ -71,7 +71,7 @@ class ConditionParser {
   }
 
   Test comparison() {
-    Comparison next{phrase(true), "=", {}};
+    CellTest next{phrase(true), "=", {}};
     bool is_negated = take("not");
     if (is_negated || is_next("in")) {
       require("in");
@@ -123,14 +123,14 @@ class ConditionParser {
 
   static constexpr std::string_view none = "(none)";
   std::string_view rest_;
-  std::vector<Comparison> comparisons_;
+  std::vector<CellTest> comparisons_;
 };
 
 }  // namespace
 
-Condition parse_condition(std::string_view text) {
+RowRule parse_row_rule(std::string_view text) {
   if (tidy(text).empty()) return {{}, [](const Facts& /*facts*/) { return true; }};
   return ConditionParser(text).parse();
 }
 
-}  // namespace conet
+}  // namespace conet::reading

@@ -9,25 +9,25 @@
 #include <string_view>
 #include <vector>
 
-namespace conet {
+namespace conet::reading {
 
-struct Comparison {
+struct CellTest {
   std::string column;
   /// "=", "<", "<=", ">" or ">=". Only "=" may have several values, of which one must match.
   std::string sign;
   std::vector<std::string> values;
 };
 
-struct Condition {
+struct RowRule {
   /// Whether the comparison at a position holds.
   using Facts = std::function<bool(std::size_t)>;
   using Test = std::function<bool(const Facts&)>;
 
-  std::vector<Comparison> comparisons;
+  std::vector<CellTest> comparisons;
   Test holds;
 };
 
 /// An empty text always holds. Throws an Error that shows where the text goes wrong.
-Condition parse_condition(std::string_view text);
+RowRule parse_row_rule(std::string_view text);
 
-}  // namespace conet
+}  // namespace conet::reading
