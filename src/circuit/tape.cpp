@@ -4,6 +4,7 @@
 #include "circuit/tape.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace conet {
 namespace {
@@ -109,9 +110,9 @@ void TapeWriter::count_uses() {
     marks_[id] += holds_value ? 0 : 1;
   };
   use(circuit_.root());
-  for (auto id = live_.rbegin(); id != live_.rend(); ++id) {
-    const Circuit::Node& node = circuit_.nodes[*id];
-    if (marks_[*id] == 0 || node.kind == Kind::leaf) continue;
+  for (const NodeId id : live_ | std::views::reverse) {
+    const Circuit::Node& node = circuit_.nodes[id];
+    if (marks_[id] == 0 || node.kind == Kind::leaf) continue;
     for (const NodeId operand : circuit_.operands_of(node)) use(operand);
   }
 }

@@ -42,6 +42,10 @@ struct Thresholds {
 
   // The net and the kinds.
 
+  /// In a wider and larger table, each tree tests only the attributes that tell most by themselves.
+  std::size_t fully_searched_attributes = 500;
+  std::size_t fully_searched_cells = 500'000;
+  std::size_t candidate_parents = 64;
   /// The links that a net's tests may add to its circuit: so many, and some for each value. A net
   /// with few kinds gets more, divided by the cube of their vectors. Questions then take tens or
   /// hundreds of microseconds.

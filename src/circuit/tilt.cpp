@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace conet {
 namespace {
@@ -128,7 +129,7 @@ void Tilt::apply(Tape& tape, const Lanes* table, const Lanes& priors, LanePass::
       if (suffices(0)) continue;
       double low = 0;
       double high = 4;
-      for (; high < highest_tilt && !suffices(high); high *= 4) low = high;
+      while (high < highest_tilt && !suffices(high)) low = std::exchange(high, 4 * high);
       for (int step = 0; step < bisections; ++step) {
         const double middle = (low + high) / 2;
         (suffices(middle) ? high : low) = middle;

@@ -14,7 +14,7 @@ template <typename Item>
 class ValueTable {
  public:
   ValueTable() = default;
-  explicit ValueTable(const Schema& schema, Item initial = {}) {
+  explicit ValueTable(const Schema& schema, const Item& initial = {}) {
     for (const AttributeId attribute : schema.ids())
       starts_.push_back(starts_.back() + schema.domain_size(attribute));
     items_.assign(starts_.back(), initial);

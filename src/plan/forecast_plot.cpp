@@ -55,6 +55,12 @@ bool is_shown(const Schema& schema, AttributeId attribute, ValueId value) {
          (schema.domain_size(attribute) != 2 || (text != "no" && text != none_text));
 }
 
+double rate_in(const recommend::Period& period, Choice choice) {
+  const std::vector<double>& counts = period.counts[choice.attribute];
+  return choice.value < counts.size() && period.orders > 0 ? counts[choice.value] / period.orders
+                                                           : 0;
+}
+
 std::vector<Line> lines_of(const Forecast& forecast, std::span<const recommend::Period> periods) {
   const Outlook& after = forecast.changed ? *forecast.changed : forecast.present;
   const Schema& schema = *after.schema;
@@ -70,11 +76,8 @@ std::vector<Line> lines_of(const Forecast& forecast, std::span<const recommend::
         const auto same = forecast.present.schema->find(attribute, schema.text(attribute, value));
         line.before.push_back(same ? forecast.present.take_rates[attribute][*same].value : 0);
       }
-      for (const recommend::Period& period : periods) {
-        const std::vector<double>& counts = period.counts[attribute];
-        line.before.push_back(
-            value < counts.size() && period.orders > 0 ? counts[value] / period.orders : 0);
-      }
+      for (const recommend::Period& period : periods)
+        line.before.push_back(rate_in(period, {attribute, value}));
       line.interest = line.before.empty() ? line.after.high - line.after.low : 0;
       for (const double rate : line.before)
         line.interest = std::max(line.interest, std::abs(rate - line.after.value));

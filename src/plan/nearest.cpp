@@ -121,6 +121,7 @@ class StockSearch {
 
 std::string describe_changes(const std::vector<Change>& changes) {
   std::vector<std::string> parts;
+  parts.reserve(changes.size());
   for (const auto& [name, from, to] : changes)
     parts.push_back(fmt::format("{}: {} -> {}", name, from, to));
   return join(parts, "; ");

@@ -13,6 +13,7 @@ PartsTable::PartsTable(const TableSource& table) {
   options.expected_names = {"part", "quantity", "when"};
   CsvReader reader(*table.source, options);
   std::vector<std::size_t> columns;
+  columns.reserve(options.expected_names.size());
   for (const std::string& name : options.expected_names)
     columns.push_back(at_place([&] { return reader.name(); },
                                [&] { return require_column(reader.header(), name); }));

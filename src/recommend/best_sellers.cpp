@@ -75,7 +75,7 @@ std::vector<BestSellers::Entry> BestSellers::list(const SoldProducts& sold, cons
   for (const Entry& entry : entries) weights[entry.product] += entry.own_weight;
   const std::size_t room = 4 * most_best_sellers(*catalogue->visible_schema());
   for (const auto& [heir, older, part] : options.inheritances) {
-    for (auto [product, weight] : std::map(weights)) {
+    for (const auto& [product, weight] : std::map(weights)) {
       if (product[heir.attribute] != older || weights.size() >= room) continue;
       Row copy = product;
       copy[heir.attribute] = heir.value;
@@ -106,8 +106,8 @@ std::uint64_t BestSellers::matches(RowView row, std::size_t word) const {
   const std::size_t products = std::min<std::size_t>(64, entries_.size() - 64 * word);
   std::uint64_t left = ~std::uint64_t{0} >> (64 - products);
   for (const AttributeId attribute : IdRange<AttributeId>(bits_[word].attributes())) {
-    if (row[attribute] != open_value && (left &= bits_[word][attribute][row[attribute]]) == 0)
-      break;
+    if (row[attribute] != open_value) left &= bits_[word][attribute][row[attribute]];
+    if (left == 0) break;
   }
   return left;
 }

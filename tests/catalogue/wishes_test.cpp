@@ -47,16 +47,7 @@ class Shop {
                                weights_[id][value], is_retired_[id][value] ? "2030-06-30" : "");
       }
     }
-    for (int count = below(7); count > 0; --count) {
-      const auto& [condition, cents] =
-          surcharges_.emplace_back(tie(), (below(30) - 20) * (is_round ? 250 : 50));
-      rules += fmt::format("price {:+.2f} when {}\n", cents / 100.0, condition.text);
-    }
-    for (int count = seed % 5 < 2 ? 1 + below(3) : 0; count > 0; --count) {
-      const auto& [condition, permille] =
-          percentages_.emplace_back(below(2) == 0 ? test() : tie(), (below(12) - 8) * 25 + 5);
-      rules += fmt::format("price {:+.1f}% when {}\n", permille / 10.0, condition.text);
-    }
+    rules += add_price_rules(is_round, seed % 5 < 2);
     std::vector<Predicate> constraints{joined("or"), joined("or")};
     if (seed % 4 == 0)
       constraints.push_back({"weight <= 30", [this](RowView row) { return weight(row) <= 30; }});
@@ -69,6 +60,21 @@ class Shop {
       if (std::ranges::all_of(constraints, holds)) products.push_back(row);
       if (holds(constraints[0]) && holds(constraints[1])) compiled.push_back(row);
     }
+  }
+
+  std::string add_price_rules(bool is_round, bool has_percentages) {
+    std::string rules;
+    for (int count = below(7); count > 0; --count) {
+      const auto& [condition, cents] =
+          surcharges_.emplace_back(tie(), (below(30) - 20) * (is_round ? 250 : 50));
+      rules += fmt::format("price {:+.2f} when {}\n", cents / 100.0, condition.text);
+    }
+    for (int count = has_percentages ? 1 + below(3) : 0; count > 0; --count) {
+      const auto& [condition, permille] =
+          percentages_.emplace_back(below(2) == 0 ? test() : tie(), (below(12) - 8) * 25 + 5);
+      rules += fmt::format("price {:+.1f}% when {}\n", permille / 10.0, condition.text);
+    }
+    return rules;
   }
 
   int below(std::size_t end) { return static_cast<int>(random_() % end); }

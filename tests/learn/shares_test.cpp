@@ -2,6 +2,7 @@
 #include <functional>
 #include <string>
 
+#include "circuit/thresholds.hpp"
 #include "conet/model.hpp"
 #include "recommend/periods.hpp"
 #include "support/fixtures.hpp"
@@ -122,6 +123,29 @@ TEST(Shares, LearnsFromRowsWithUnrecordedCells) {
   EXPECT_NEAR(chance_of(model, "", "a", "yes"), 0.3, 0.05);
   EXPECT_NEAR(chance_of(model, "a=yes", "b", "yes"), 0.9, 0.08);
   EXPECT_TRUE(Model::learn(history, {.threads = 2}).to_json() == model.to_json());
+}
+
+TEST(Shares, AVeryWideTablesTreesFindTheirParentsAmongAFew) {
+  const ThresholdScope scope;
+  thresholds().fully_searched_attributes = thresholds().fully_searched_cells = 0;
+  thresholds().candidate_parents = 2;
+  // Each pair is tied, and the first one by a code of too many values for bitsets.
+  const SchemaPtr schema = test::numbered_schema({60, 2, 3, 3, 3, 3, 3, 3});
+  Table history(schema);
+  Random random(3);
+  for (int order = 0; order < 3'000; ++order) {
+    Row row = test::random_row(random, *schema, 0);
+    for (std::size_t first = 0; first < row.size(); first += 2) {
+      if (random.chance(0.9))
+        row[first + 1] = static_cast<ValueId>(row[first] % (first == 0 ? 2 : 3));
+    }
+    history.append(row);
+  }
+  const CoNet net = learn_net(
+      history, {.order = {AttributeId{0}, AttributeId{2}, AttributeId{4}, AttributeId{6}}});
+  for (const AttributeId id : schema->ids()) {
+    EXPECT_EQ(net.table(id).parents, std::vector(id % 2, static_cast<AttributeId>(id - 1))) << id;
+  }
 }
 
 TEST(Shares, AProductWithoutOrdersHasEvenShares) {

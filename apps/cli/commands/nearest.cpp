@@ -39,6 +39,7 @@ std::string to_text(const Nearest& nearest, const Schema& schema) {
                        (near.product.currency.empty() ? "" : " " + near.product.currency));
     }
     std::vector<std::string> changes;
+    changes.reserve(near.changes.size());
     for (const auto& [name, from, to] : near.changes)
       changes.push_back(printable(fmt::format("{} = {} for {}", name, to, from)));
     line.push_back(changes.empty() ? "as wanted" : "with " + join(changes, ", "));

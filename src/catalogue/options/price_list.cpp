@@ -26,8 +26,7 @@ std::string describe_dates(const OptionRow& row, const Schema& schema) {
 }
 
 /// What is off sale keeps a price, or else its dates would seem to take part in every budget.
-const std::string& priced_day(const OptionsTable& table, const Segment& segment,
-                              const std::string& day) {
+std::string priced_day(const OptionsTable& table, const Segment& segment, const std::string& day) {
   const OptionRow* dated = table.off_sale(segment, day);
   if (dated == nullptr) return day;
   return dated->from > day ? dated->from : dated->until;

@@ -316,8 +316,8 @@ Walk::Track Walk::blend(std::span<const double> weights) {
   std::vector<Amount>& factors = factors_.emplace_back();
   const double total = std::reduce(weights.begin(), weights.end());
   for (std::size_t track = 0; track < given_; ++track) {
-    factors.push_back(static_cast<Amount>(weights[track] / total *
-                                          static_cast<double>(largest_cost / 2 / sizes_[track])));
+    const Amount most = largest_cost / 2 / sizes_[track];
+    factors.push_back(static_cast<Amount>(weights[track] / total * static_cast<double>(most)));
   }
   Costs costs = tracks_[0].bounds->costs;
   const auto fill = [&](std::span<Amount> blended, const auto& part_of) {

@@ -116,13 +116,9 @@ double RowIndex::orders_in(std::span<const RowBlock> rows) const {
   return sum_popcounts(rows, bits_.weights.data());
 }
 
-Work RowIndex::add_narrow_counts(std::span<const RowBlock> rows, std::span<double> counts) const {
-  add_slot_counts(rows, bits_, counts.data());
-  return rows.size() * (2 + bits_.width / 14);
-}
-
 Work RowIndex::add_counts(std::span<const RowBlock> rows, std::span<double> counts) const {
-  Work work = add_narrow_counts(rows, counts);
+  add_slot_counts(rows, bits_, counts.data());
+  Work work = work_of_counting(rows, bits_);
   for (const AttributeId attribute : wide_) {
     double* const first = &counts[first_slots_[attribute]];
     work += for_each_wide_value(attribute, rows,

@@ -7,6 +7,7 @@
 // Invariants: the entries of a word have one weight, and each has one value of every attribute.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -26,6 +27,10 @@ struct ValueRows {
 
 /// The first of the heaviest values; the domain's first if there is none.
 ValueId heaviest(std::span<const ValueRows> parts);
+
+inline Work work_of_counting(std::span<const RowBlock> rows, const SlotBits& bits) {
+  return rows.size() * (2 + bits.width / 14);
+}
 
 class RowIndex {
  public:
@@ -53,9 +58,11 @@ class RowIndex {
   [[nodiscard]] bool is_wide(AttributeId attribute) const {
     return domains_[attribute] > max_bitset_values;
   }
-  [[nodiscard]] std::span<const AttributeId> wide_attributes() const { return wide_; }
+  [[nodiscard]] const std::vector<AttributeId>& wide_attributes() const { return wide_; }
   [[nodiscard]] std::size_t narrow_slots() const { return bits_.width; }
-  Work add_narrow_counts(std::span<const RowBlock> rows, std::span<double> counts) const;
+  [[nodiscard]] const SlotBits& bits() const { return bits_; }
+  /// No other index has the same, even at the same address.
+  [[nodiscard]] std::uint64_t serial() const { return serial_; }
   /// Tells `visit` each entry's value and weight.
   template <typename Visit>
   Work for_each_wide_value(AttributeId attribute, std::span<const RowBlock> rows,
@@ -100,6 +107,8 @@ class RowIndex {
     return bits_.by_slot.data() + first_slots_[attribute];
   }
 
+  inline static std::atomic<std::uint64_t> made = 0;
+  std::uint64_t serial_ = ++made;
   Domains domains_;
   std::vector<std::size_t> first_slots_;
   std::size_t slots_ = 0;

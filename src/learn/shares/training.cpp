@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/parallel.hpp"
+#include "circuit/thresholds.hpp"
 #include "learn/counting/sample.hpp"
 
 namespace conet::learn {
@@ -46,7 +48,21 @@ Training::Training(const Table& table, const LearnOptions& learn_options,
       history(table),
       budget(budget_for(history.products(), options.effort)),
       meter(monitor, expected_budgets * budget),
-      half_lives(table.schema->size(), half_life) {}
+      half_lives(table.schema->size(), half_life) {
+  // Each node of each tree would look at every attribute. In a very wide table only the roots do.
+  const std::size_t size = half_lives.size();
+  if (size <= thresholds().fully_searched_attributes || options.separable ||
+      size * history.products().rows() <= thresholds().fully_searched_cells) {
+    return;
+  }
+  const auto source = samples([&](HalfLife own) { return history.present(own); }).front();
+  Candidates found(size);
+  parallel_for_attributes(size, [&](AttributeId attribute) {
+    monitor.throw_if_stopped();
+    found[attribute] = source->grower().most_telling(attribute, thresholds().candidate_parents);
+  });
+  candidates = std::move(found);
+}
 
 TreeSources Training::samples(const CountsFor& counts_for, bool is_searched) {
   const std::size_t rows = sample_rows(sample_cells, history.schema().size(), options.effort);
@@ -60,9 +76,10 @@ TreeSources Training::sources(const CountsFor& counts_for, bool is_searched) {
   for (const HalfLife own : half_lives) {
     std::shared_ptr<TreeSource>& source = made[own];
     if (!source) {
-      source =
-          std::make_shared<TreeSource>(history.products(), counts_for(own),
-                                       Growth{split_bits, options.min_orders, is_searched}, meter);
+      source = std::make_shared<TreeSource>(history.products(), counts_for(own),
+                                            Growth{split_bits, options.min_orders, is_searched,
+                                                   candidates.empty() ? nullptr : &candidates},
+                                            meter);
     }
     sources.push_back(source);
   }

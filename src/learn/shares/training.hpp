@@ -36,6 +36,8 @@ class Training {
   std::vector<HalfLife> half_lives;
   /// Of the shown net.
   AttributeOrder order;
+  /// Empty unless the table is very wide.
+  Candidates candidates;
 };
 
 }  // namespace conet::learn

@@ -46,6 +46,7 @@ TreeCosts costs_for(const Table& products, const Counts& counts, const Growth& g
   costs.least_orders = static_cast<double>(growth.min_orders);
   costs.is_ordered = std::move(is_ordered);
   costs.bins = std::move(bins);
+  costs.candidates = growth.candidates;
   return costs;
 }
 

@@ -19,6 +19,8 @@ struct Growth {
   std::uint64_t min_orders;
   /// Whether orders of the attributes will be searched, and not only tried.
   bool is_searched;
+  /// Null lets a tree test any attribute. They must outlive the source.
+  const Candidates* candidates = nullptr;
 };
 
 /// Calls for different attributes may run at once.

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <ranges>
 
 namespace conet::learn {
 namespace {
@@ -67,16 +68,16 @@ WeightedHistory::WeightedHistory(const Table& history) : history_(history) {
   ends_ = {last_day_};
   double own = 0;
   double left = orders;
-  for (auto day = orders_by_day.rbegin(); day != orders_by_day.rend(); ++day) {
-    if (own >= wanted && ends_.back() - day->first >= least_days) {
+  for (const auto& [day, days_orders] : orders_by_day | std::views::reverse) {
+    if (own >= wanted && ends_.back() - day >= least_days) {
       // An early stretch would have too little past to tell anything of long half-lives.
       if (left < least_weight || (has_past() && left < orders / 3)) break;
-      ends_.push_back(day->first);
+      ends_.push_back(day);
       own = 0;
       if (stretches() == most_stretches) break;
     }
-    own += day->second;
-    left -= day->second;
+    own += days_orders;
+    left -= days_orders;
   }
 }
 

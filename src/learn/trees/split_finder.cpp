@@ -66,10 +66,42 @@ NodeOptions SplitFinder::analyse(const RowIndex& index, const TreeCosts& costs, 
   return options;
 }
 
+std::vector<AttributeId> SplitFinder::most_telling(const RowIndex& index, const TreeCosts& costs,
+                                                   AttributeId target, std::size_t count) {
+  // The bits that chance saves for each degree of freedom: 1 / (2 ln 2).
+  constexpr double chance_bits = 0.72;
+  find_classes(index, costs, target, index.all_rows());
+  if (classes_.size() < 2) return {};
+  count_classes(index.all_rows(), nullptr);
+  bounds_.clear();
+  for (const AttributeId attribute : testable()) {
+    const double freedom = (group_weights_.size() - 1.0) * (index.domains()[attribute] - 1.0);
+    const double saved = most_saved_by(attribute) - chance_bits * freedom;
+    if (attribute != target && saved > 0) bounds_.emplace_back(-saved, attribute);
+  }
+  std::ranges::sort(bounds_);
+  // Of columns that are the same but for their names, one is enough.
+  const auto end = std::unique(bounds_.begin(), bounds_.end(), [](auto one, auto other) {
+    return std::abs(one.first - other.first) < 1e-7;
+  });
+  std::vector<AttributeId> telling;
+  for (auto next = bounds_.begin(); next != end && telling.size() < count; ++next)
+    telling.push_back(next->second);
+  return telling;
+}
+
+const std::vector<AttributeId>& SplitFinder::testable() {
+  if (costs_->candidates != nullptr) return (*costs_->candidates)[target_];
+  while (all_.size() < index_->domains().size())
+    all_.push_back(static_cast<AttributeId>(all_.size()));
+  all_.resize(index_->domains().size());
+  return all_;
+}
+
 void SplitFinder::find_all_options(NodeOptions& options) {
   options.splits.reserve(16);
   options.values.reserve(32);
-  for (const AttributeId attribute : index_->ids()) {
+  for (const AttributeId attribute : testable()) {
     // Where two values are about as common, chance alone makes some lookup save misses. A gain in
     // entropy shows that the attribute really matters.
     if (attribute == target_ || !find_split(attribute, most_saved_by(attribute), 0, options) ||
@@ -85,7 +117,7 @@ void SplitFinder::find_all_options(NodeOptions& options) {
 
 void SplitFinder::find_best_split(const AttributeSet& allowed, NodeOptions& options) {
   bounds_.clear();
-  for (const AttributeId attribute : index_->ids()) {
+  for (const AttributeId attribute : testable()) {
     if (allowed.contains(attribute)) bounds_.emplace_back(most_saved_by(attribute), attribute);
   }
   if (bounds_.empty()) return;
@@ -122,7 +154,8 @@ void SplitFinder::find_classes(const RowIndex& index, const TreeCosts& costs, At
 }
 
 void SplitFinder::count_classes(const RowSet& rows, const AttributeSet* only) {
-  work_ += slots_.assign(*index_, rows, target_, only);
+  work_ += slots_.assign(*index_, rows, target_, only,
+                         costs_->candidates != nullptr ? &testable() : nullptr);
   const std::size_t slots = slots_.size();
   const std::size_t groups = std::min(classes_.size(), max_groups);
   group_weights_.assign(groups, 0);

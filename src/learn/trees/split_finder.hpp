@@ -11,6 +11,9 @@
 
 namespace conet::learn {
 
+/// By target: the only attributes that its tree may test.
+using Candidates = std::vector<std::vector<AttributeId>>;
+
 struct TreeCosts {
   [[nodiscard]] bool prices_misses() const { return !miss_bits.empty(); }
   [[nodiscard]] double best_value_bits(std::size_t domain) const {
@@ -30,6 +33,8 @@ struct TreeCosts {
   std::vector<bool> is_ordered;
   /// By attribute, if any has them: ranges of values that count as one when it is the target.
   std::vector<std::vector<std::vector<ValueId>>> bins;
+  /// Null allows all.
+  const Candidates* candidates = nullptr;
 };
 
 /// A test with two outcomes.
@@ -68,6 +73,10 @@ class SplitFinder {
   NodeOptions analyse(const RowIndex& index, const TreeCosts& costs, AttributeId target,
                       const RowSet& rows, const AttributeSet* only, WorkMeter& meter);
 
+  /// At most so many attributes, which by themselves tell most about the target.
+  std::vector<AttributeId> most_telling(const RowIndex& index, const TreeCosts& costs,
+                                        AttributeId target, std::size_t count);
+
   /// The values that a Lookup on `attribute` lists, under their best values.
   LookupLists lookup_lists(const RowIndex& index, const TreeCosts& costs, AttributeId target,
                            const RowSet& rows, AttributeId attribute, WorkMeter& meter);
@@ -86,6 +95,7 @@ class SplitFinder {
   void find_classes(const RowIndex& index, const TreeCosts& costs, AttributeId target,
                     const RowSet& rows);
   void count_classes(const RowSet& rows, const AttributeSet* only);
+  [[nodiscard]] const std::vector<AttributeId>& testable();
   void find_all_options(NodeOptions& options);
   void find_best_split(const AttributeSet& allowed, NodeOptions& options);
   /// No test tells more than the attribute's value does.
@@ -107,6 +117,7 @@ class SplitFinder {
   const RowIndex* index_ = nullptr;
   const TreeCosts* costs_ = nullptr;
   AttributeId target_{};
+  std::vector<AttributeId> all_;
   Work work_ = 0;
   double best_value_bits_ = 0;
   /// The rows by their value of the target, the heaviest first.

@@ -227,6 +227,10 @@ std::span<const Split> TreeGrower::first_tests(AttributeId target) {
   return caches_[target].root->options.splits;
 }
 
+std::vector<AttributeId> TreeGrower::most_telling(AttributeId target, std::size_t count) const {
+  return thread_finder().most_telling(index_, costs_, target, count);
+}
+
 void TreeGrower::try_harder() {
   limits_.wide_depth += 2;
   limits_.patience += 2;

@@ -43,6 +43,7 @@ class TreeGrower final : public Fitter {
   void try_harder() override;
   /// The tests that gain at the root, the best first. They last until the target's next fit.
   std::span<const Split> first_tests(AttributeId target);
+  [[nodiscard]] std::vector<AttributeId> most_telling(AttributeId target, std::size_t count) const;
 
  private:
   struct Node;

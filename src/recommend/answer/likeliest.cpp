@@ -168,6 +168,7 @@ std::vector<WeighedProduct> Likeliest::find(std::span<const Case> cases, std::si
     if (posed_.pose(given, LanePass::Goal::maxima)) search(given);
   }
   std::vector<WeighedProduct> products;
+  products.reserve(found_.size());
   for (const auto& [product, log] : found_) products.push_back({log, product});
   std::ranges::stable_sort(products, std::greater(), &WeighedProduct::log_weight);
   products.resize(std::min(products.size(), count));

@@ -61,7 +61,8 @@ ValueId draw_value(const Counts& counts, std::size_t domain, Random& random) {
   if (counts.empty()) return static_cast<ValueId>(random.below(domain));
   double point = random.unit() * orders_in(counts);
   for (const auto [value, count] : counts) {
-    if ((point -= static_cast<double>(count)) < 0) return value;
+    point -= static_cast<double>(count);
+    if (point < 0) return value;
   }
   return counts.back().value;
 }

@@ -9,6 +9,7 @@
 #include <deque>
 #include <numbers>
 #include <numeric>
+#include <ranges>
 
 #include "recommend/answer/posed_case.hpp"
 
@@ -131,9 +132,9 @@ Vector direction_from(const Point& point, const std::deque<Step>& steps,
                       const Objective& objective) {
   Vector direction = point.gradient;
   Vector factors;
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    factors.push_back(dot(step->moved, direction) / dot(step->moved, step->fall));
-    add_scaled(direction, -factors.back(), step->fall);
+  for (const Step& step : steps | std::views::reverse) {
+    factors.push_back(dot(step.moved, direction) / dot(step.moved, step.fall));
+    add_scaled(direction, -factors.back(), step.fall);
   }
   objective.precondition(direction, point);
   double scale = 0.25;

@@ -38,6 +38,7 @@ class Run {
         counts_(sizes_.size() * stride_) {
     // Weighted sampling without replacement: the orders that are first to arrive.
     std::vector<std::pair<double, std::size_t>> arrivals;
+    arrivals.reserve(sample.size());
     for (std::size_t order = 0; order < sample.size(); ++order)
       arrivals.emplace_back(-std::log(1 - random.unit()) / sample.weights[order], order);
     std::ranges::sort(arrivals);
@@ -160,17 +161,27 @@ CellSample::CellSample(const Net& net, const Table& products, std::span<const do
     }
     usual.push_back(commonest.second);
   }
-  Row product = schema.open_row();
-  for (const std::size_t row : rows) {
-    products.copy_row(row, product);
+  // A block's cells are found column by column, since a wide table's row is scattered in memory.
+  constexpr std::size_t block = 64;
+  std::array<std::vector<std::uint32_t>, block> lists;
+  for (std::size_t first = 0; first < rows.size(); first += block) {
+    const auto own = std::span(rows).subspan(first, std::min(block, rows.size() - first));
     for (const AttributeId attribute : schema.ids()) {
-      const auto rule = net[attribute].leaf_by([&](AttributeId id) { return product[id]; }).rule;
-      const auto cell = static_cast<std::uint32_t>(
-          product[attribute] == open_value ? cells.size() + attribute
-                                           : cells.of_rule(attribute, rule) + product[attribute]);
-      if (cell != usual[attribute]) unusual.push_back(cell);
+      for (std::size_t place = 0; place < own.size(); ++place) {
+        const auto value_of = [&](AttributeId id) { return products.columns[id][own[place]]; };
+        const ValueId value = value_of(attribute);
+        const auto cell = static_cast<std::uint32_t>(
+            value == open_value
+                ? cells.size() + attribute
+                : cells.of_rule(attribute, net[attribute].leaf_by(value_of).rule) + value);
+        if (cell != usual[attribute]) lists[place].push_back(cell);
+      }
     }
-    starts.push_back(unusual.size());
+    for (std::vector<std::uint32_t>& list : std::span(lists).first(own.size())) {
+      unusual.insert(unusual.end(), list.begin(), list.end());
+      starts.push_back(unusual.size());
+      list.clear();
+    }
   }
 }
 
@@ -227,10 +238,8 @@ Kinds fit_kinds(const CellSample& sample, const KindsPlan& plan, const Monitor& 
   Kinds kinds{.count = profiles.size(), .smoothing = plan.smoothing};
   kinds.roots.reserve(kinds.count * sample.cells.size());
   for (std::size_t cell = 0; cell < sample.cells.size(); ++cell) {
-    for (const auto& [size, shares] : profiles) {
-      const float root = Kinds::root_scale * std::sqrt(size * shares[cell]);
-      kinds.roots.push_back(static_cast<std::uint32_t>(root + 0.5F));
-    }
+    for (const auto& [size, shares] : profiles)
+      kinds.roots.push_back(Kinds::root_of(size * shares[cell]));
   }
   return kinds;
 }

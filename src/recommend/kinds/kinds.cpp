@@ -20,9 +20,7 @@ Kinds prune(const Kinds& kinds, const Net& net, const KeptTests& kept, const Sch
       for (std::size_t index = 0; index < per_rule; ++index)
         counts[rule * per_rule + index] += Kinds::count_of(*roots++);
     }
-    for (const float count : counts)
-      pruned.roots.push_back(
-          static_cast<std::uint32_t>(Kinds::root_scale * std::sqrt(count) + 0.5F));
+    std::ranges::transform(counts, std::back_inserter(pruned.roots), Kinds::root_of);
   }
   return pruned;
 }

@@ -31,6 +31,9 @@ struct Kinds {
   /// Cells times kinds. A model's shares then take 16 MiB.
   static constexpr std::size_t most_cells = std::size_t{1} << 22;
 
+  static std::uint32_t root_of(float count) {
+    return static_cast<std::uint32_t>(std::rint(root_scale * std::sqrt(count)));
+  }
   static float count_of(std::uint32_t root) {
     return (static_cast<float>(root) / root_scale) * (static_cast<float>(root) / root_scale);
   }

@@ -33,6 +33,7 @@ double bits_of(const Counts& counts) {
 /// By node. A test that only opens the way to a better one shares in that one's gain.
 std::vector<double> gains_of(const ShareTree& tree) {
   std::vector<double> bits;
+  bits.reserve(tree.nodes.size());
   for (const ShareTree::Node& node : tree.nodes) bits.push_back(bits_of(node.counts));
   std::vector<double> gains(tree.nodes.size());
   for (std::size_t at = tree.nodes.size(); at-- > 0;) {

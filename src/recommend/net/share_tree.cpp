@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <iterator>
+#include <ranges>
 
 #include "base/fail.hpp"
 #include "base/graph.hpp"
@@ -63,9 +64,9 @@ void ShareTree::finish() {
     nodes[at].rule = static_cast<std::uint32_t>(leaves.size());
     leaves.push_back(at);
   }
-  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-    if (!node->is_leaf())
-      node->counts = add_counts(nodes[node->sides[0]].counts, nodes[node->sides[1]].counts);
+  for (Node& node : nodes | std::views::reverse) {
+    if (!node.is_leaf())
+      node.counts = add_counts(nodes[node.sides[0]].counts, nodes[node.sides[1]].counts);
   }
 }
 

@@ -79,12 +79,34 @@ NumberSigns number_signs(const RawColumn& column) {
   return signs;
 }
 
+/// For plain whole numbers under a name that says nothing.
+Verdict judge_whole_numbers(const RawColumn& column, const NumberSigns& signs) {
+  constexpr std::size_t many = 13;
+  // Codes count from about 0. Order and customer numbers are nearly all distinct, or long, or
+  // fill their range.
+  const double range = signs.most - signs.least;
+  const bool are_codes = signs.least <= 1 + range / 20 && signs.most < 1'000;
+  const bool are_serial =
+      (signs.numbers >= 1'000 && range < 2 * static_cast<double>(signs.numbers)) ||
+      signs.least >= 10'000 || is_identifier(signs.numbers, column.filled());
+  if (signs.numbers < many || are_serial) return Verdict::no;
+  // A long history shows the first codes too.
+  const bool starts_late = signs.least > 3 && column.filled() > 20 * signs.numbers;
+  if (are_codes) return starts_late ? Verdict::perhaps : Verdict::no;
+  // The codes of a colour chart are all equally long, and lie scattered or are few.
+  const bool is_scale =
+      range < 8 * static_cast<double>(signs.step * static_cast<std::int64_t>(signs.numbers)) &&
+      (signs.step > 1 || signs.numbers > 2 * many);
+  const bool has_one_length = number_text(signs.least).size() == number_text(signs.most).size();
+  if (names_option(column.name) || (has_one_length && !is_scale)) return Verdict::perhaps;
+  return Verdict::yes;
+}
+
 }  // namespace
 
 Verdict looks_like_measurements(const RawColumn& column) {
   // Fewer values are sizes to choose from, and each can have rules of its own.
   constexpr std::size_t several = 8;
-  constexpr std::size_t many = 13;
   if (column.is_truncated || column.texts.size() < RawColumn::first_text + several)
     return Verdict::no;
   const NumberSigns signs = number_signs(column);
@@ -98,23 +120,8 @@ Verdict looks_like_measurements(const RawColumn& column) {
                             !std::ranges::all_of(signs.units, is_unit)))
     return Verdict::no;
   if (!says_measurement && !signs.has_fraction && signs.units.empty()) {
-    // Codes count from about 0. Order and customer numbers are nearly all distinct, or long, or
-    // fill their range.
-    const double range = signs.most - signs.least;
-    const bool are_codes = signs.least <= 1 + range / 20 && signs.most < 1'000;
-    const bool are_serial =
-        (signs.numbers >= 1'000 && range < 2 * static_cast<double>(signs.numbers)) ||
-        signs.least >= 10'000 || is_identifier(signs.numbers, column.filled());
-    if (signs.numbers < many || are_serial) return Verdict::no;
-    // A long history shows the first codes too.
-    const bool starts_late = signs.least > 3 && column.filled() > 20 * signs.numbers;
-    if (are_codes) return starts_late ? Verdict::perhaps : Verdict::no;
-    // The codes of a colour chart are all equally long, and lie scattered or are few.
-    const bool is_scale =
-        range < 8 * static_cast<double>(signs.step * static_cast<std::int64_t>(signs.numbers)) &&
-        (signs.step > 1 || signs.numbers > 2 * many);
-    const bool has_one_length = number_text(signs.least).size() == number_text(signs.most).size();
-    if (names_option(column.name) || (has_one_length && !is_scale)) return Verdict::perhaps;
+    if (const Verdict verdict = judge_whole_numbers(column, signs); verdict != Verdict::yes)
+      return verdict;
   }
   return signs.others == 0 && signs.units.size() <= 1 ? Verdict::yes : Verdict::perhaps;
 }

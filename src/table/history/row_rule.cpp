@@ -58,14 +58,14 @@ class ConditionParser {
       rest_.remove_prefix(end + 1);
       return text;
     }
-    const char* start = rest_.data();
+    const std::string_view start = rest_;
     while (!is_next("and") && !is_next("or") && !is_next("->") &&
            !(is_name && (is_next("in") || is_next("not")))) {
       const std::size_t size = std::min(rest_.find_first_of(" \t\r\n=!<>(){},"), rest_.size());
       if (size == 0) break;
       rest_.remove_prefix(rest_.substr(size - 1).starts_with("->") ? size - 1 : size);
     }
-    std::string text = tidy({start, rest_.data()});
+    std::string text = tidy(start.substr(0, start.size() - rest_.size()));
     if (text.empty()) refuse(is_name ? "a column" : "a value");
     return text;
   }
