@@ -257,3 +257,19 @@ def test_the_model_file_of_version_2_still_opens(conet, root):
     )
     clash = conet.json("complete", golden, "width=750", "doors=one", status=1)
     assert clash["rules"] == expected["rules"]
+
+
+def test_the_sections_of_version_3_still_open(conet, root):
+    """Learnt from synthetic orders: kinds, best sellers, dates, a price list and standing rules."""
+    golden = root / "tests" / "golden" / "model_v2_sections_v3.json"
+    expected = json.loads(golden.with_suffix(".answers.json").read_text())
+    question = [golden, *expected["question"]]
+    answer = conet.json("complete", *question, "--hidden")
+    for key in ("completion", "price", "lines"):
+        assert answer[key] == expected[key]
+    ranked = conet.json("recommend", *question)["recommendations"]["front"]
+    assert {entry["value"]: entry["probability"] for entry in ranked} == pytest.approx(
+        expected["front"], abs=0.002
+    )
+    tree = conet("complete", golden.with_name("feature_tree_v3.json"), "Mustard=yes").stdout
+    assert tree == "Sandwich\n  Bread\n  Sauce\n    Mustard\n"
