@@ -26,6 +26,7 @@ function(conet_module name)
   set_property(GLOBAL APPEND PROPERTY CONET_MODULES conet_${name})
   target_link_libraries(conet_public INTERFACE conet_${name})
   conet_use_headers(conet_${name} common)
+  conet_join_folders(conet_${name})
   if(CONET_SANITIZE STREQUAL thread)
     # Highway picks a kernel through inline functions that differ from file to file. Without the
     # optimiser they are not inlined, and the linker keeps one file's for all.

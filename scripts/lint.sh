@@ -14,7 +14,7 @@ npm --prefix web ci --silent
 npm --prefix web run --silent lint
 
 run-clang-tidy-22 -quiet -hide-progress -j "$(nproc)" -p build/address -warnings-as-errors '*' \
-  "^$(pwd -P)/(src|apps|tests|bench)/"
+  "^$(pwd -P)/(src|apps|tests|bench)/" /Unity/
 tidy() { xargs -0 -P "$(nproc)" -I FILE clang-tidy-22 --quiet FILE -- -std=c++20 -Iinclude -Isrc "$@"; }
 files 'python/*.cpp' 'tests/thread/*.cpp' 'examples/*.cpp' | tidy -Ipython/src \
   -isystem "$(python -m nanobind --include_dir)" \

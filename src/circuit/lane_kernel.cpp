@@ -134,8 +134,8 @@ struct Multiply {
       const std::uint16_t* const row = table[rows[at]].data() + slice.first;
       unrolled<batch_vectors>([&](std::size_t w) HWY_ATTR {
         const auto bits = hn::PromoteTo(Integers(), hn::LoadU(Halves(), row + w * lane_count));
-        weights[w] =
-            hn::Mul(weights[w], hn::BitCast(Floats(), hn::ShiftLeft<Factors::dropped_bits>(bits)));
+        weights[w] = hn::Mul(weights[w],
+                             hn::BitCast(Floats(), hn::ShiftLeft<PlainShares::dropped_bits>(bits)));
       });
     }
     for (std::uint32_t at = edges[edge].part; at < edges[edge + 1].part; ++at) {
@@ -163,7 +163,7 @@ struct Multiply {
   }
 
   Slice slice;
-  const Factors* table;
+  const PlainShares* table;
   const Tape::Edge* edges;
   const std::uint32_t* rows;
   const std::uint32_t* parts;
@@ -173,7 +173,7 @@ struct Multiply {
 };
 
 /// False if a part of the root is so light or so heavy that some weight may have been lost.
-bool up_by_factors(const Tape& tape, const Factors* table, LanePass& pass) {
+bool up_by_factors(const Tape& tape, const PlainShares* table, LanePass& pass) {
   pass.bias_factors.resize(1 + tape.size() / lane_count);
   std::memcpy(pass.bias_factors.front().data(), tape.biases.data(), tape.size() * sizeof(float));
   const Vector most = splat(std::exp2(thresholds().multiplied_bits));
@@ -332,14 +332,14 @@ void encode(std::span<Lanes> logs, std::size_t vector, Codes* codes) {
   HWY_DYNAMIC_DISPATCH(encode_on_target)(logs, vector, codes);
 }
 
-std::vector<Factors> factors_of(std::span<const Codes> codes) {
+std::vector<PlainShares> plain_shares_of(std::span<const Codes> codes) {
   std::array<std::uint16_t, UINT8_MAX + 1> by_code;
   for (std::size_t code = 0; code < by_code.size(); ++code) {
     const auto share = static_cast<float>(std::exp2(-1.0 * Codes::step * code * code));
-    const std::uint32_t half = 1U << (Factors::dropped_bits - 1);
-    by_code[code] = (std::bit_cast<std::uint32_t>(share) + half) >> Factors::dropped_bits;
+    const std::uint32_t half = 1U << (PlainShares::dropped_bits - 1);
+    by_code[code] = (std::bit_cast<std::uint32_t>(share) + half) >> PlainShares::dropped_bits;
   }
-  std::vector<Factors> factors(codes.size());
+  std::vector<PlainShares> factors(codes.size());
   for (std::size_t row = 0; row < codes.size(); ++row)
     std::ranges::transform(codes[row], factors[row].begin(),
                            [&](auto code) { return by_code[code]; });
@@ -400,7 +400,7 @@ LanePass::Logs LanePass::up(const Tape& tape, const Lanes* table, Goal goal) {
   });
 }
 
-LanePass::Logs LanePass::up(const Tape& tape, const Codes* table, const Factors* factors,
+LanePass::Logs LanePass::up(const Tape& tape, const Codes* table, const PlainShares* factors,
                             Goal goal) {
   prepare(*this, tape, batch_vectors);
   // The products of a longer tape are nearly always too long.

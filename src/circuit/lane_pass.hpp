@@ -21,7 +21,7 @@ struct LanePass {
   /// The weight of all the products, or of the heaviest. Lanes that the table lacks get log_zero.
   Logs up(const Tape& tape, const Lanes* table, Goal goal);
   /// Sums are tried with `factors` first, which take no powers and logarithms.
-  Logs up(const Tape& tape, const Codes* table, const Factors* factors, Goal goal);
+  Logs up(const Tape& tape, const Codes* table, const PlainShares* factors, Goal goal);
   /// After up() with Goal::sums. `flows` becomes `kept` times what it was, plus what flows through
   /// each edge when `shares` flow into the root.
   void down(const Tape& tape, const BatchLanes& shares, float kept);

@@ -41,11 +41,11 @@ struct alignas(64) Codes : std::array<std::uint8_t, batch_lanes> {
 };
 
 /// The same shares as plain numbers: each is the 16 bits of its float that follow the first two.
-struct alignas(64) Factors : std::array<std::uint16_t, batch_lanes> {
+struct alignas(64) PlainShares : std::array<std::uint16_t, batch_lanes> {
   static constexpr int dropped_bits = 14;
 };
 
-std::vector<Factors> factors_of(std::span<const Codes> codes);
+std::vector<PlainShares> plain_shares_of(std::span<const Codes> codes);
 
 /// Rounds `logs` to what codes can hold, and writes those as one of the vectors of `codes`.
 void encode(std::span<Lanes> logs, std::size_t vector, Codes* codes);

@@ -72,7 +72,7 @@ Distribution::Distribution(const Learnt& learnt, const Schema& sold_schema,
   for (std::size_t vector = 0; vector < batches() * batch_vectors; ++vector)
     encode({&shares.logs[std::min(vector, shares.vectors - 1) * cells], cells},
            vector % batch_vectors, &codes[vector / batch_vectors * cells]);
-  factors = factors_of(codes);
+  factors = plain_shares_of(codes);
 }
 
 void Distribution::set_weights(const Balance& balance) {

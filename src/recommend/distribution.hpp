@@ -47,7 +47,7 @@ struct Distribution {
   KindShares shares;
   /// The same, batch by batch. Empty if there is one vector.
   std::vector<Codes> codes;
-  std::vector<Factors> factors;
+  std::vector<PlainShares> factors;
 
   ValueTable<ValueWeight> weights;
   /// By lane, as in `shares`.

@@ -18,7 +18,7 @@ namespace {
 
 /// An attribute with more values is no list of markets or families, and each value costs questions.
 constexpr std::size_t most_scopes = 60;
-constexpr std::size_t most_named = 8;
+constexpr std::size_t most_named_values = 8;
 
 /// Of the old model, by attribute.
 using Losses = std::map<AttributeId, std::vector<ValueId>>;
@@ -99,11 +99,11 @@ void add_losses(ModelPair& pair, const std::vector<Choice>& scope,
     for (const ValueId value : values) texts.push_back(schema.text(attribute, value));
     const Json details{{"attribute", schema.name(attribute)}, {"values", texts}};
     for (std::string& text : texts) text = printable(text);
-    add_loss(
-        pair, scope,
-        printable(schema.name(attribute)) + " = " +
-            (texts.size() > most_named ? list_some(texts, most_named) : join_words(texts, "or")),
-        share_of(*loss), details);
+    add_loss(pair, scope,
+             printable(schema.name(attribute)) + " = " +
+                 (texts.size() > most_named_values ? list_some(texts, most_named_values)
+                                                   : join_words(texts, "or")),
+             share_of(*loss), details);
     kept.push_back({attribute, other_values(values, schema.domain_size(attribute))});
     const Shares* rest = kept.back().values.empty() ? nullptr : pair.before.among(kept);
     losses = rest == nullptr ? Losses() : losses_of(pair, *rest, *now, wider);
@@ -125,7 +125,7 @@ void add_lost_options(ModelPair& pair) {
   for (const auto& scopes : {markets, families}) {
     for (const Choice scope : scopes) add_losses(pair, {scope}, {&pair.now.overall()}, family);
   }
-  if (markets.size() * families.size() > most_scopes * most_named) return;
+  if (markets.size() * families.size() > most_scopes * most_named_values) return;
   for (const Choice market : markets) {
     for (const Choice own : families) {
       add_losses(pair, {market, own}, {new_answer(pair, {market}), new_answer(pair, {own})},

@@ -16,7 +16,7 @@ namespace {
 
 // A brief line should fit a wide terminal, and a brief list a screen.
 constexpr std::size_t brief_values = 5;
-constexpr std::size_t brief_rules = 12;
+constexpr std::size_t brief_lines = 12;
 
 /// Ranges, which are short however many numbers they hold.
 std::string describe_numbers(const Condition& condition, const Schema& schema) {
@@ -97,7 +97,7 @@ std::vector<std::string> describe(const std::vector<OrderRule>& rules, Attribute
                                   const Schema& schema, Length length) {
   std::vector<std::string> lines;
   for (const OrderRule& rule : rules) {
-    if (length == Length::brief && lines.size() == brief_rules && rules.size() > brief_rules + 1) {
+    if (length == Length::brief && lines.size() == brief_lines && rules.size() > brief_lines + 1) {
       lines.push_back("and " + count_of(rules.size() - lines.size(), "more rule"));
       break;
     }

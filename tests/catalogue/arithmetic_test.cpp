@@ -11,14 +11,6 @@ namespace {
 
 using testing::ElementsAre;
 
-std::string count(const std::string& text) {
-  return report_on(catalogue_alone({text})).products.value_or("");
-}
-
-void expect_refusal(const std::string& text, const std::string& message) {
-  EXPECT_THAT([&] { catalogue_alone({text}); }, fails_with(message)) << text;
-}
-
 TEST(Decimal, IsExact) {
   const auto again = [](const char* text) {
     return Decimal::parse(text).value_or(Decimal{-1}).text();

@@ -9,14 +9,6 @@ namespace {
 using testing::ElementsAre;
 using testing::Pair;
 
-std::string count(const std::string& text) {
-  return report_on(catalogue_alone({text})).products.value_or("");
-}
-
-void expect_refusal(const std::string& text, const std::string& message) {
-  EXPECT_THAT([&] { catalogue_alone({text}); }, fails_with(message)) << text;
-}
-
 /// A root with the optional features A, B and C, which cost 1, 2.5 and 4.
 std::string with_constraint(const std::string& constraint) {
   return "features\n\tR\n\t\toptional\n\t\t\tA {cost 1}\n\t\t\tB {cost 2.5, note 'a, }'}\n\t\t\tC "

@@ -9,7 +9,7 @@ std::string products_of(const Files& files, const SchemaPtr& base = bike_schema(
   return report_on(catalogue_of(base, files)).products.value();
 }
 
-void expect_refusal(const std::string& text, const std::string& message) {
+void expect_format_refusal(const std::string& text, const std::string& message) {
   EXPECT_THAT([&] { catalogue_of(bike_schema(), {text}); }, fails_with(message)) << text;
 }
 
@@ -55,24 +55,24 @@ TEST(Rules, NamesMayHaveSpacesAndSigns) {
 }
 
 TEST(Rules, MistakesAreRefusedWithTheirLine) {
-  expect_refusal("line = city\nfrme = steel",
-                 "file1, line 2: unknown attribute 'frme'; did you mean 'frame'");
-  expect_refusal("frame = stel", "unknown value 'stel' of 'frame'; did you mean 'steel'");
-  expect_refusal("line = city -> frame >= steel", "its value 'alloy' is no number");
-  expect_refusal("line = city && frame = steel", "'&&' is not supported");
-  expect_refusal("line = frame", "'line' and 'frame' have no value in common");
-  expect_refusal("line = city or race", "after 'race'");
-  expect_refusal("line = city ->", "found the end of the line");
-  expect_refusal("(line = city", "expected ')'");
-  expect_refusal("line = \"city", "a quote is not closed");
-  expect_refusal("if line = city", "expected 'then'");
-  expect_refusal("rule 1: line = city", "to name a rule, use a # comment");
-  expect_refusal("frame: steel\nframe: alloy", "line 2: 'frame' is declared twice");
-  expect_refusal(std::string(100, '(') + "line = city", "nested more than 64 deep");
-  expect_refusal("# later\n", "only comments");
-  expect_refusal(" \n", "file1 is empty");
-  expect_refusal("{\"rules\": []}", "looks like JSON");
-  expect_refusal("plant: north, south", "names none of the model's attributes");
+  expect_format_refusal("line = city\nfrme = steel",
+                        "file1, line 2: unknown attribute 'frme'; did you mean 'frame'");
+  expect_format_refusal("frame = stel", "unknown value 'stel' of 'frame'; did you mean 'steel'");
+  expect_format_refusal("line = city -> frame >= steel", "its value 'alloy' is no number");
+  expect_format_refusal("line = city && frame = steel", "'&&' is not supported");
+  expect_format_refusal("line = frame", "'line' and 'frame' have no value in common");
+  expect_format_refusal("line = city or race", "after 'race'");
+  expect_format_refusal("line = city ->", "found the end of the line");
+  expect_format_refusal("(line = city", "expected ')'");
+  expect_format_refusal("line = \"city", "a quote is not closed");
+  expect_format_refusal("if line = city", "expected 'then'");
+  expect_format_refusal("rule 1: line = city", "to name a rule, use a # comment");
+  expect_format_refusal("frame: steel\nframe: alloy", "line 2: 'frame' is declared twice");
+  expect_format_refusal(std::string(100, '(') + "line = city", "nested more than 64 deep");
+  expect_format_refusal("# later\n", "only comments");
+  expect_format_refusal(" \n", "file1 is empty");
+  expect_format_refusal("{\"rules\": []}", "looks like JSON");
+  expect_format_refusal("plant: north, south", "names none of the model's attributes");
 }
 
 TEST(Tables, CellsHoldValuesListsAndStars) {
@@ -97,17 +97,17 @@ TEST(Tables, NewNamesAreTakenUnlessTheyLookLikeSlips) {
   EXPECT_EQ(catalogue.schema().attributes()[3], (Attribute{"plant", {"north", "south"}}));
   EXPECT_EQ(report_on(catalogue).products, "24");
 
-  expect_refusal("line,frme\ncity,steel\n", "did you mean 'frame'");
-  expect_refusal("line,frame\ncity,steel\nrace,crabon\n",
-                 "line 3: unknown value 'crabon' of 'frame'");
-  expect_refusal("line,frame\ncity,\n", "write * for any value");
+  expect_format_refusal("line,frme\ncity,steel\n", "did you mean 'frame'");
+  expect_format_refusal("line,frame\ncity,steel\nrace,crabon\n",
+                        "line 3: unknown value 'crabon' of 'frame'");
+  expect_format_refusal("line,frame\ncity,\n", "write * for any value");
   for (const std::string cell :
        {"steel alloy", "steel or alloy", "steel/alloy", "!steel", "not steel", "any", "1..3"}) {
-    expect_refusal("line,frame\ncity," + cell + "\n", "a cell can hold only");
+    expect_format_refusal("line,frame\ncity," + cell + "\n", "a cell can hold only");
   }
-  expect_refusal("line;size\ncity;27,5\n", "may be a number or a list");
-  expect_refusal("line,plant\ncity,*\n", "no table gives it a value");
-  expect_refusal("line,frame\n", "neither rules nor rows");
+  expect_format_refusal("line;size\ncity;27,5\n", "may be a number or a list");
+  expect_format_refusal("line,plant\ncity,*\n", "no table gives it a value");
+  expect_format_refusal("line,frame\n", "neither rules nor rows");
   EXPECT_EQ(products_of({"line,frame\ncity,steep\n", "frame: steel, steep"}), "2");
 }
 
@@ -197,27 +197,29 @@ TEST(Xcsp, ExtensionsArePassedOverAndTheDeclaredEncodingHolds) {
 TEST(Xcsp, WhatIsUnsupportedIsRefusedByName) {
   const std::string supports = "semantics='supports'>0 1";
   const std::string plain = xcsp(supports, "reference='R'");
-  expect_refusal(xcsp(supports, "reference='global:allDifferent'"),
-                 "line 6: the constraint 'global:allDifferent' is not supported");
-  expect_refusal(xcsp(supports, "reference='P'", "<predicates><predicate/></predicates>"),
-                 "<predicates> is not supported");
-  expect_refusal(xcsp(supports, "reference='R'", "<quantification/>"),
-                 "<quantification> is not supported");
-  expect_refusal(xcsp("semantics='soft'>1: 0 1", "reference='R'"), "'soft' is not supported");
-  expect_refusal(xcsp("semantics='supports'><tuple/>", "reference='R'"),
-                 "<tuple> is not supported");
-  expect_refusal("<instance format='XCSP3'/>", "XCSP3 is not supported");
-  expect_refusal("<instance><presentation type='WCSP'/><variables/></instance>",
-                 "'WCSP' is not supported");
-  expect_refusal("<html/>", "the root 'html' is not supported");
-  expect_refusal(xcsp(supports, "reference='Q'"), "the relation 'Q' is not defined");
-  expect_refusal(xcsp(supports, "reference='R' reference='Q'"), "'reference' is given twice");
-  expect_refusal(xcsp(supports + "|2", "reference='R'"), "tuple 2, '2', has 1 value");
-  expect_refusal(xcsp("nbTuples='2' " + supports, "reference='R'"),
-                 "nbTuples is '2', but there are 1");
-  expect_refusal(plain + plain.substr(plain.find("<instance")), "more after the end");
-  expect_refusal(plain.substr(0, plain.size() - 9), "broken XML");
-  expect_refusal(
+  expect_format_refusal(xcsp(supports, "reference='global:allDifferent'"),
+                        "line 6: the constraint 'global:allDifferent' is not supported");
+  expect_format_refusal(xcsp(supports, "reference='P'", "<predicates><predicate/></predicates>"),
+                        "<predicates> is not supported");
+  expect_format_refusal(xcsp(supports, "reference='R'", "<quantification/>"),
+                        "<quantification> is not supported");
+  expect_format_refusal(xcsp("semantics='soft'>1: 0 1", "reference='R'"),
+                        "'soft' is not supported");
+  expect_format_refusal(xcsp("semantics='supports'><tuple/>", "reference='R'"),
+                        "<tuple> is not supported");
+  expect_format_refusal("<instance format='XCSP3'/>", "XCSP3 is not supported");
+  expect_format_refusal("<instance><presentation type='WCSP'/><variables/></instance>",
+                        "'WCSP' is not supported");
+  expect_format_refusal("<html/>", "the root 'html' is not supported");
+  expect_format_refusal(xcsp(supports, "reference='Q'"), "the relation 'Q' is not defined");
+  expect_format_refusal(xcsp(supports, "reference='R' reference='Q'"),
+                        "'reference' is given twice");
+  expect_format_refusal(xcsp(supports + "|2", "reference='R'"), "tuple 2, '2', has 1 value");
+  expect_format_refusal(xcsp("nbTuples='2' " + supports, "reference='R'"),
+                        "nbTuples is '2', but there are 1");
+  expect_format_refusal(plain + plain.substr(plain.find("<instance")), "more after the end");
+  expect_format_refusal(plain.substr(0, plain.size() - 9), "broken XML");
+  expect_format_refusal(
       "<instance><domains><domain name='D'>0..9999999999</domain></domains><variables/></instance>",
       "more than 65,535 values");
 }

@@ -24,7 +24,7 @@ std::string lowest(const Catalogue& catalogue, const std::string& choices,
   return price ? price->text() : "none";
 }
 
-void expect_refusal(const std::string& options, const std::string& message) {
+void expect_options_refusal(const std::string& options, const std::string& message) {
   EXPECT_THAT([&] { with_options(options); }, fails_with(message)) << options;
 }
 
@@ -45,25 +45,26 @@ TEST(Options, PricesAreReadAsSpreadsheetsWriteThem) {
 }
 
 TEST(Options, DoubtsAndMistakesAreNamed) {
-  expect_refusal("attribute;value;price\nframe;carbon;1.250\n", "may be 1.25 or 1250");
-  expect_refusal(frames + "line,city,on request\n",
-                 "line 6: 'on request' in the column 'price' is no number");
-  expect_refusal(frames + "line,city,10%\n", "is a percentage");
-  expect_refusal(frames + "line,city,5k\n", "no currency");
-  expect_refusal(frames + "line,city,5万\n", "no currency");
-  expect_refusal(frames + "line,city,$5\nline,race,5 €\n", "do not add up");
-  expect_refusal("attribute,value,weight\nline,city,5 kg\nline,race,5 g\n", "another unit");
-  expect_refusal("attribute,value,label\nline,city,#REF!\n", "spreadsheet's error");
-  expect_refusal(frames + "frame,Steel,5\n", "has a row already, on line 5");
-  expect_refusal(frames + "line,,5\n", "an amount but no value");
-  expect_refusal(frames + ",city,5\n", "has no attribute");
-  expect_refusal(frames + "line,crago,5\n", "did you mean 'cargo'");
-  expect_refusal(frames + "lnie,cargo,5\n", "did you mean 'line'");
-  expect_refusal("attribute,option\nframe,steel\n", "needs the column 'value'");
-  expect_refusal("attribute,value,from\nframe,steel,03/04/2027\n", "03/04/2027");
-  expect_refusal("attribute,value,until\nframe,steel,soon\n", "not a day");
-  expect_refusal("attribute,value,like\nframe,steel,wood\n", "'wood' is none");
-  expect_refusal("attribute,value,like\nframe,steel,alloy\nframe,alloy,steel\n", "in a circle");
+  expect_options_refusal("attribute;value;price\nframe;carbon;1.250\n", "may be 1.25 or 1250");
+  expect_options_refusal(frames + "line,city,on request\n",
+                         "line 6: 'on request' in the column 'price' is no number");
+  expect_options_refusal(frames + "line,city,10%\n", "is a percentage");
+  expect_options_refusal(frames + "line,city,5k\n", "no currency");
+  expect_options_refusal(frames + "line,city,5万\n", "no currency");
+  expect_options_refusal(frames + "line,city,$5\nline,race,5 €\n", "do not add up");
+  expect_options_refusal("attribute,value,weight\nline,city,5 kg\nline,race,5 g\n", "another unit");
+  expect_options_refusal("attribute,value,label\nline,city,#REF!\n", "spreadsheet's error");
+  expect_options_refusal(frames + "frame,Steel,5\n", "has a row already, on line 5");
+  expect_options_refusal(frames + "line,,5\n", "an amount but no value");
+  expect_options_refusal(frames + ",city,5\n", "has no attribute");
+  expect_options_refusal(frames + "line,crago,5\n", "did you mean 'cargo'");
+  expect_options_refusal(frames + "lnie,cargo,5\n", "did you mean 'line'");
+  expect_options_refusal("attribute,option\nframe,steel\n", "needs the column 'value'");
+  expect_options_refusal("attribute,value,from\nframe,steel,03/04/2027\n", "03/04/2027");
+  expect_options_refusal("attribute,value,until\nframe,steel,soon\n", "not a day");
+  expect_options_refusal("attribute,value,like\nframe,steel,wood\n", "'wood' is none");
+  expect_options_refusal("attribute,value,like\nframe,steel,alloy\nframe,alloy,steel\n",
+                         "in a circle");
 }
 
 TEST(Options, WhatLacksAnAmountOrIsLeftOutIsReported) {

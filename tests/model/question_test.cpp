@@ -27,28 +27,28 @@ Model cabinets_under(std::string_view rules) {
   return model.with_catalogue(Catalogue::compile(model.shared_schema(), files));
 }
 
-Json ask(const Model& model, std::string_view question, Query query = Query::complete) {
+Json answer_of(const Model& model, std::string_view question, Query query = Query::complete) {
   return parse_json(Configuration(model).ask(query, question).json);
 }
 
 TEST(Question, AnyNumberInRangeComesBackAsGiven) {
   const Model model = Model::parse(cabinets);
-  const Json answer = ask(model, R"({"choices": {"width": 641.5}, "why": true})");
+  const Json answer = answer_of(model, R"({"choices": {"width": 641.5}, "why": true})");
   EXPECT_EQ(answer["completion"]["width"], "641.5");
   EXPECT_EQ(answer["why"]["doors"]["text"], "when width >= 600 and width < 1000: doors = 2");
-  EXPECT_EQ(ask(model, R"({"choices": {"width": "0599"}})")["completion"]["doors"], "1");
-  EXPECT_EQ(ask(model, R"({"choices": {"width": 6e2}})")["completion"]["width"], "600");
+  EXPECT_EQ(answer_of(model, R"({"choices": {"width": "0599"}})")["completion"]["doors"], "1");
+  EXPECT_EQ(answer_of(model, R"({"choices": {"width": 6e2}})")["completion"]["width"], "600");
   for (const char* question :
        {R"({"choices": {"width": 1001}})", R"({"choices": {"width": "wide"}})"}) {
-    EXPECT_THAT([&] { ask(model, question); }, fails_with("a number from 400 to 1000"));
+    EXPECT_THAT([&] { answer_of(model, question); }, fails_with("a number from 400 to 1000"));
   }
 }
 
 TEST(Question, TheCatalogueJudgesTheNumberThatWasGiven) {
   const Model model = cabinets_under("width: 400..1000 step 10\nwidth > 600 -> doors = 3");
-  EXPECT_EQ(ask(model, R"({"choices": {"width": 590}})")["completion"]["doors"], "1");
-  EXPECT_EQ(ask(model, R"({"choices": {"width": 610}})")["completion"]["doors"], "3");
-  EXPECT_THAT([&] { ask(model, R"({"choices": {"width": 601}})"); },
+  EXPECT_EQ(answer_of(model, R"({"choices": {"width": 590}})")["completion"]["doors"], "1");
+  EXPECT_EQ(answer_of(model, R"({"choices": {"width": 610}})")["completion"]["doors"], "3");
+  EXPECT_THAT([&] { answer_of(model, R"({"choices": {"width": 601}})"); },
               fails_with("the nearest are 600 and 610"));
   const Json width = parse_json(model.summary())["attributes"][1];
   EXPECT_EQ((Json{width["min"], width["max"], width["step"]}), (Json{400, 1000, 10}));
@@ -106,7 +106,7 @@ TEST(Question, UndoBringsBackANumberAndAWholeList) {
 TEST(Question, AListIsChosenWholeOrByItem) {
   const Model model = Model::parse(cabinets);
   const auto extras = [&](const std::string& choices) {
-    return dump_json(ask(model, R"({"choices": )" + choices + "}")["lists"]["extras"]);
+    return dump_json(answer_of(model, R"({"choices": )" + choices + "}")["lists"]["extras"]);
   };
   EXPECT_EQ(extras(R"({"extras": "lock ; light"})"), R"(["light","lock"])");
   EXPECT_EQ(extras(R"({"extras": ["light"]})"), R"(["light"])");
@@ -121,19 +121,21 @@ TEST(Question, TwoValuesForOneAttributeAreRefused) {
   for (const std::string choices :
        {R"([["doors", 1], ["Doors", 2]])", R"([["width", 601], ["width", 602]])",
         R"({"extras": "lock", "extras/light": "yes"})"}) {
-    EXPECT_THAT([&] { ask(model, R"({"choices": )" + choices + "}"); }, fails_with("two values"));
+    EXPECT_THAT([&] { answer_of(model, R"({"choices": )" + choices + "}"); },
+                fails_with("two values"));
   }
-  EXPECT_TRUE(ask(model, R"({"top": 1.0})").contains("completion"));
-  EXPECT_THAT([&] { ask(model, R"({"top": 1.5})"); }, fails_with("whole number"));
+  EXPECT_TRUE(answer_of(model, R"({"top": 1.0})").contains("completion"));
+  EXPECT_THAT([&] { answer_of(model, R"({"top": 1.5})"); }, fails_with("whole number"));
 }
 
 TEST(Question, AContextIsNeverSuggested) {
   for (const Model& model : {Model::parse(cabinets), cabinets_under("width = 400 -> doors != 3")}) {
-    EXPECT_EQ(ask(model, R"({"choices": {"market": "NO"}})")["completion"]["extras/light"], "yes");
-    const Json unknown = ask(model, R"({"choices": {"market": "SE"}, "hidden": true})");
+    EXPECT_EQ(answer_of(model, R"({"choices": {"market": "NO"}})")["completion"]["extras/light"],
+              "yes");
+    const Json unknown = answer_of(model, R"({"choices": {"market": "SE"}, "hidden": true})");
     EXPECT_FALSE(unknown["completion"].contains("market"));
     EXPECT_THAT(unknown["notes"][0].get<std::string>(), HasSubstr("'SE'"));
-    EXPECT_FALSE(ask(model, "{}", Query::recommend)["recommendations"].contains("market"));
+    EXPECT_FALSE(answer_of(model, "{}", Query::recommend)["recommendations"].contains("market"));
     Table rows(model.shared_schema(), 1);
     EXPECT_TRUE(run_batch(model, rows).empty());
     EXPECT_EQ(choices_of(rows.row(0)).size(), 4);
@@ -141,26 +143,28 @@ TEST(Question, AContextIsNeverSuggested) {
 }
 
 TEST(Question, AnUnknownContextIsRefusedWhereARuleDependsOnIt) {
-  EXPECT_THROW(ask(cabinets_under("market = NO -> doors != 3"), R"({"choices": {"market": "SE"}})"),
-               Error);
+  EXPECT_THROW(
+      answer_of(cabinets_under("market = NO -> doors != 3"), R"({"choices": {"market": "SE"}})"),
+      Error);
 }
 
 TEST(Question, NextIsTheAttributeThatTellsMost) {
   const Model model = Model::parse(cabinets);
-  EXPECT_EQ(ask(model, "{}", Query::recommend)["next"], "width");
-  EXPECT_EQ(ask(model, R"({"choices": {"width": 500}, "chosen": true})", Query::recommend)["next"],
-            "doors");
+  EXPECT_EQ(answer_of(model, "{}", Query::recommend)["next"], "width");
+  EXPECT_EQ(
+      answer_of(model, R"({"choices": {"width": 500}, "chosen": true})", Query::recommend)["next"],
+      "doors");
   const char* all = R"({"choices": {"width": 500, "doors": 1, "extras": []}})";
-  EXPECT_FALSE(ask(model, all, Query::recommend).contains("next"));
+  EXPECT_FALSE(answer_of(model, all, Query::recommend).contains("next"));
 }
 
 TEST(Question, ABatchAnswersEachQuestionAfresh) {
   const Json answers =
-      ask(Model::parse(cabinets),
-          R"({"batch": [{"choices": {"width": 501, "market": "SE"}}, 7, {}]})")["answers"];
+      answer_of(Model::parse(cabinets),
+                R"({"batch": [{"choices": {"width": 501, "market": "SE"}}, 7, {}]})")["answers"];
   EXPECT_EQ(answers[0]["completion"]["width"], "501");
   EXPECT_TRUE(answers[1].contains("error"));
-  EXPECT_EQ(answers[2], ask(Model::parse(cabinets), "{}"));
+  EXPECT_EQ(answers[2], answer_of(Model::parse(cabinets), "{}"));
 }
 
 TEST(ModelFile, KeepsKindsRangesAndTheHistory) {

@@ -35,9 +35,9 @@ bool has_all(const Texts& product, const Texts& choices) {
   return std::ranges::includes(product, choices);
 }
 
-class Shop {
+class RandomShop {
  public:
-  explicit Shop(std::uint64_t seed) : random_(seed) {
+  explicit RandomShop(std::uint64_t seed) : random_(seed) {
     std::vector<Attribute> offered = learnt;
     offered[1].values = {"400", "450", "500", "550", "600"};
     schema_ = make_schema(offered);
@@ -261,7 +261,7 @@ class Shop {
 TEST(ModelBased, WishesAndPricesAgreeWithEnumeration) {
   int conflicts = 0;
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
-    Shop shop(seed);
+    RandomShop shop(seed);
     for (int round = 0; round < 20; ++round) {
       shop.ask();
       ASSERT_FALSE(HasFailure()) << "seed " << seed << ", round " << round;

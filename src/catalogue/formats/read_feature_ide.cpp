@@ -32,7 +32,7 @@ bool is_group(pugi::xml_node element) {
   return features > 1;
 }
 
-[[noreturn]] void refuse_element(pugi::xml_node element) {
+[[noreturn]] void refuse_feature_element(pugi::xml_node element) {
   fail("<{}> is not supported in <{}>", printable(element.name()),
        printable(element.parent().name()));
 }
@@ -46,7 +46,7 @@ class FeatureIdeReader {
     for (const pugi::xml_node section : file_.root().children()) {
       file_.at(section, [&] {
         if (!is_remark(section) && !is_among(section, {"struct", "constraints"}))
-          refuse_element(section);
+          refuse_feature_element(section);
       });
     }
     for (const pugi::xml_node tree : file_.root().children("struct")) read_tree(tree);
@@ -95,7 +95,7 @@ class FeatureIdeReader {
       }
       return false;
     }
-    if (!is_among(element, {"and", "or", "alt", "feature"})) refuse_element(element);
+    if (!is_among(element, {"and", "or", "alt", "feature"})) refuse_feature_element(element);
     if (parent == Feature::no_parent && !model_.features.empty())
       fail("there is a second root feature");
     const std::size_t position = model_.features.size();
@@ -115,7 +115,7 @@ class FeatureIdeReader {
   }
 
   void read_rule(pugi::xml_node rule) {
-    if (!is_among(rule, {"rule"})) refuse_element(rule);
+    if (!is_among(rule, {"rule"})) refuse_feature_element(rule);
     std::vector<Formula> formulas = operands(rule, 0);
     if (formulas.size() != 1) fail("a <rule> must hold one formula");
     parsed_.add_rule(formulas[0].gate,
@@ -148,7 +148,7 @@ class FeatureIdeReader {
       return {feature.is_selected, feature.name};
     }
     if (!is_among(element, {"not", "imp", "eq", "conj", "disj", "atmost1"}))
-      refuse_element(element);
+      refuse_feature_element(element);
     std::vector<GateId> inputs;
     std::vector<std::string> texts;
     for (const Formula& operand : operands(element, depth)) {
