@@ -43,4 +43,12 @@ inline std::vector<Row> every_row(const Schema& schema) {
   return rows;
 }
 
+inline std::string count(const std::string& text) {
+  return report_on(catalogue_alone({text})).products.value_or("");
+}
+
+inline void expect_refusal(const std::string& text, const std::string& message) {
+  EXPECT_THAT([&] { catalogue_alone({text}); }, fails_with(message)) << text;
+}
+
 }  // namespace conet::test

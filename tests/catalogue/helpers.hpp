@@ -32,12 +32,4 @@ inline SchemaPtr bike_schema() {
                       {"rack", {"(none)", "rear rack"}}});
 }
 
-inline std::string count(const std::string& text) {
-  return report_on(catalogue_alone({text})).products.value_or("");
-}
-
-inline void expect_refusal(const std::string& text, const std::string& message) {
-  EXPECT_THAT([&] { catalogue_alone({text}); }, fails_with(message)) << text;
-}
-
 }  // namespace conet::test
