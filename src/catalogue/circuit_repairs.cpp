@@ -10,7 +10,7 @@
 
 #include "base/sorting.hpp"
 #include "catalogue/circuit_reasoner.hpp"
-#include "circuit/cost_pass.hpp"
+#include "catalogue/wishes/bounds.hpp"
 
 namespace conet {
 namespace {
@@ -52,7 +52,7 @@ struct RepairSearch {
   }
 
   const Circuit& circuit;
-  const std::vector<CostPass::Cost>& costs;
+  const std::vector<Amount>& costs;
   /// By attribute.
   const std::vector<std::size_t>& position_of;
   std::size_t limit;
@@ -64,8 +64,8 @@ struct RepairSearch {
 std::vector<Positions> smallest_repairs(const Circuit& circuit, const Schema& schema,
                                         std::span<const Choice> droppable,
                                         std::span<const Choice> kept, std::size_t limit) {
-  ValueTable<CostPass::Cost> costs(schema);
-  const auto want = [&](Choice choice, CostPass::Cost otherwise) {
+  ValueTable<Amount> costs(schema);
+  const auto want = [&](Choice choice, Amount otherwise) {
     std::ranges::fill(costs[choice.attribute], otherwise);
     costs[choice.attribute][choice.value] = 0;
   };
@@ -74,10 +74,10 @@ std::vector<Positions> smallest_repairs(const Circuit& circuit, const Schema& sc
     want(droppable[position], 1);
     position_of[droppable[position].attribute] = position;
   }
-  for (const Choice choice : kept) want(choice, CostPass::infinite);
-  CostPass pass(circuit);
-  if (pass.up(costs) == CostPass::infinite) return {};
-  return RepairSearch{circuit, pass.below(), position_of, limit}.drops_below(circuit.root());
+  for (const Choice choice : kept) want(choice, unreachable);
+  const Bounds bounds(circuit, {std::move(costs)});
+  if (bounds.below.back() == unreachable) return {};
+  return RepairSearch{circuit, bounds.below, position_of, limit}.drops_below(circuit.root());
 }
 
 }  // namespace conet

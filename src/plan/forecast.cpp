@@ -11,6 +11,8 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "catalogue/options/price_list.hpp"
 #include "plan/drift.hpp"
 #include "plan/parts_list.hpp"
 #include "plan/what_if.hpp"
@@ -130,6 +132,17 @@ class Forecaster {
     forecast_.exactness = question.exactness();
   }
 
+  /// Where the tables state none, each market that has prices of its own may have its own currency.
+  std::string currency_of(const Product& product, RowView row, Market& market) const {
+    if (!product.currency.empty()) return product.currency;
+    const PriceList& prices = *market.session.wishlist().price_list();
+    const std::size_t price = market.session.options()->price().value_or(0);
+    std::vector<std::string> contexts;
+    for (const AttributeId context : prices.needs(price, context_.choices))
+      contexts.push_back(market.schema().text(context, row[context]));
+    return join(contexts, ", ");
+  }
+
   Outlook outlook(Market& market) {
     Outlook outlook{market.session.schema};
     for (const AttributeId attribute : IdRange<AttributeId>(rates_.attributes())) {
@@ -145,7 +158,7 @@ class Forecaster {
       const Product product = market.priced(row, forecast_.notes);
       for (const Total& total : product.totals) {
         totals[{&total - product.totals.data(), total.name,
-                total.name == "price" ? product.currency : ""}]
+                total.name == "price" ? currency_of(product, row, market) : ""}]
             .add(weight, total.amount.to_double());
       }
       const std::vector<double> needs = list.needs(product.row);

@@ -4,10 +4,12 @@
 
 #include "base/fail.hpp"
 #include "conet/text.hpp"
+#include "table/cells/numbers.hpp"
 
 namespace conet {
 
 PartsTable::PartsTable(const TableSource& table) {
+  using namespace reading;
   if (table.source == nullptr) return;
   CsvOptions options = table.csv;
   options.expected_names = {"part", "quantity", "when"};
@@ -18,6 +20,8 @@ PartsTable::PartsTable(const TableSource& table) {
     columns.push_back(at_place([&] { return reader.name(); },
                                [&] { return require_column(reader.header(), name); }));
   std::map<std::string, std::size_t> positions;
+  NumberColumn notation(options.decimal);
+  std::vector<NumberReadings> numbers;
   for (CsvChunk chunk; reader.read(chunk);) {
     for (std::size_t row = 0; row < chunk.rows(); ++row) {
       const auto cell = [&](std::size_t column) {
@@ -28,7 +32,15 @@ PartsTable::PartsTable(const TableSource& table) {
       const auto [entry, is_new] = positions.try_emplace(cell(0), names.size());
       if (is_new) names.push_back(cell(0));
       lines.push_back({entry->second, cell(1), cell(2), place});
+      notation.see(numbers.emplace_back(read_number(cell(1), chunk.is_number(row, columns[1]))));
     }
+  }
+  // A plain quantity is written as its spreadsheet does, and any other as a rule's sum.
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    if (!numbers[index].is_number() || !numbers[index].unit.empty()) continue;
+    Line& line = lines[index];
+    line.quantity =
+        number_text(notation.value_of(numbers[index], line.place + ": " + quote(line.quantity)));
   }
 }
 

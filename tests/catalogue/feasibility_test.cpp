@@ -9,7 +9,7 @@
 #include "catalogue/catalogue_json.hpp"
 #include "catalogue/helpers.hpp"
 #include "catalogue/random_catalogue.hpp"
-#include "circuit/cost_pass.hpp"
+#include "catalogue/wishes/bounds.hpp"
 #include "circuit/thresholds.hpp"
 
 namespace conet::test {
@@ -175,11 +175,11 @@ void check_report(const Catalogue& catalogue, const BruteForce& oracle) {
       catalogue.has_diagram() ? std::optional(std::to_string(visible.size())) : std::nullopt;
   EXPECT_EQ(report_on(catalogue).products, count);
   EXPECT_EQ(catalogue.is_empty(), visible.empty());
-  CostPass relaxed(CatalogueData::of(catalogue).relaxed_circuit());
+  const Circuit& relaxed = CatalogueData::of(catalogue).relaxed_circuit();
   for (const Row& product : visible) {
-    ValueTable<CostPass::Cost> costs(catalogue.schema(), CostPass::infinite);
+    ValueTable<Amount> costs(catalogue.schema(), unreachable);
     for (const auto [attribute, value] : choices_of(product)) costs[attribute][value] = 0;
-    ASSERT_EQ(relaxed.up(costs), 0);
+    ASSERT_EQ(Bounds(relaxed, {std::move(costs)}).below.back(), 0);
   }
 }
 

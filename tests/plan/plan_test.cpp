@@ -208,6 +208,18 @@ TEST(Plan, AnOptionThatIsMadeStandardFreesWhatDependsOnIt) {
   EXPECT_NEAR(rate(changed, "light", "yes"), 0.6, 0.03);
 }
 
+TEST(Plan, PricesByMarketAreNotAveragedTogether) {
+  const std::string table = "attribute,value,market,price\n,,DE,1000\n,,NO,12000\n";
+  const Json changed = ask(PlanQuery::forecast, {{"options", {table}}})["changed"];
+  EXPECT_EQ(changed["prices"], (Json{{"DE", 1000}, {"NO", 12000}}));
+  EXPECT_FALSE(changed["totals"].contains("price"));
+}
+
+TEST(Plan, APartsQuantityMayHaveADecimalComma) {
+  const Json forecast = ask(PlanQuery::forecast, {{"parts", "part;quantity;when\ncable;1,5;\n"}});
+  EXPECT_NEAR(forecast["parts"]["cable"].get<double>(), 1'500, 0.01);
+}
+
 TEST(Plan, ANewPriceMovesTheRevenueAndNobody) {
   std::string dearer(prices);
   dearer.replace(dearer.find("yes,50"), 6, "yes,150");

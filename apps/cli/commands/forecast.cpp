@@ -35,7 +35,8 @@ std::string amount_text(double amount) {
 }
 
 std::string label_of(const Outlook::Figure& figure) {
-  return printable(figure.name) + (figure.currency.empty() ? "" : " in " + figure.currency);
+  return printable(figure.name) +
+         (figure.currency.empty() ? "" : " in " + printable(figure.currency));
 }
 
 std::string section(const std::string& title, const Lines& lines) {

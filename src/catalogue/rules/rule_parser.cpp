@@ -1,6 +1,6 @@
 // Recursive descent over this grammar. Sums are in rule_sums.cpp.
 //
-//   statement   = name ":" items | name ( "+" | "-" ) number "when" equivalence | equivalence
+//   statement   = name ":" items | equivalence
 //   equivalence = implication [ "<->" implication ]
 //   implication = "if" either "then" implication | either [ "->" implication ]
 //   either      = both { "or" both }
@@ -27,17 +27,6 @@ bool is_number_or_none(const std::string& text) {
   return text == none_text || parse_number(text);
 }
 
-/// Where a surcharge has its sign.
-std::optional<std::size_t> surcharge_sign(const std::vector<Token>& statement) {
-  using Kind = Token::Kind;
-  for (std::size_t sign = 1; sign + 2 < statement.size(); ++sign) {
-    if (!statement[sign].is_wordlike()) break;
-    const bool is_sign = statement[sign].kind == Kind::plus || statement[sign].kind == Kind::minus;
-    if (is_sign && statement[sign + 2].is("when")) return sign;
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 std::optional<std::size_t> find_total(std::span<const NamedSum> totals, std::string_view name) {
@@ -45,10 +34,6 @@ std::optional<std::size_t> find_total(std::span<const NamedSum> totals, std::str
     if (spelling_key(totals[index].name) == spelling_key(name)) return index;
   }
   return std::nullopt;
-}
-
-bool is_surcharge(const std::vector<Token>& statement) {
-  return surcharge_sign(statement).has_value();
 }
 
 const Token& RuleParser::peek(std::size_t ahead) const {
@@ -185,25 +170,6 @@ AttributeId RuleParser::parse_declaration() {
   }
   vocabulary_.declare(attribute, std::move(values));
   return attribute;
-}
-
-Surcharge RuleParser::parse_surcharge() {
-  const std::size_t sign = surcharge_sign(tokens_).value_or(0);
-  const std::string name =
-      sign == 1 ? std::string(tokens_[0].text) : text_of(std::span(tokens_).first(sign));
-  const std::optional<std::size_t> total = find_total(totals_, name);
-  if (!total) {
-    fail(
-        "a discount or surcharge on {} needs an options table with that column of numbers; name "
-        "one with --options",
-        quote(name));
-  }
-  next_ = sign + 1;
-  const std::optional<Decimal> amount = Decimal::parse(peek().text);
-  if (!amount) refuse("an amount, such as 500");
-  next_ += 2;
-  return {*total, tokens_[sign].kind == Kind::minus ? -amount->millionths : amount->millionths,
-          parse_rule()};
 }
 
 GateId RuleParser::parse_rule() {

@@ -14,20 +14,11 @@ namespace conet {
 /// The position of the total of that name, in any letter case.
 std::optional<std::size_t> find_total(std::span<const NamedSum> totals, std::string_view name);
 
-/// `price -500 when nav = yes`
-struct Surcharge {
-  std::size_t total;
-  Amount amount;
-  GateId condition;
-};
-
 /// One of the parts of a rule that must all hold.
 struct Conjunct {
   std::string text;
   GateId gate = FormulaBuilder::always;
 };
-
-bool is_surcharge(const std::vector<Token>& statement);
 
 class RuleParser {
  public:
@@ -47,7 +38,6 @@ class RuleParser {
 
   // Each of these takes the whole statement, and throws an Error that has no place in it.
   AttributeId parse_declaration();
-  Surcharge parse_surcharge();
   GateId parse_rule();
   /// Absent if the rule names a total, or has a sum that is too large to unfold.
   std::optional<GateId> parse_plain_rule();

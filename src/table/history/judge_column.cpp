@@ -22,13 +22,13 @@ constexpr std::string_view people_words =
     " customer cust client buyer purchaser recipient username login employee salesperson salesman "
     "surname forename firstname lastname fullname givenname customername customerid userid email "
     "postcode zipcode postal iban ssn passport birth birthday birthdate dob by soldto shipto "
-    "billto "
+    "billto rep "
     "kunde kunden kundenname kundennummer kundennr käufer verkäufer besteller vorname nachname "
     "anschrift plz geburtsdatum prénom courriel cliente apellido apellidos correo klant klient "
     "клиент фио имя 氏名 顧客 姓名 客户 ";
 /// Options have these names too.
 constexpr std::string_view two_sided_words =
-    " name nom nombre naam contact person user member owner manager rep mail address adresse "
+    " name nom nombre naam contact person user member owner manager mail address adresse "
     "dirección street strasse zip phone telephone tel mobile fax telefon telefonnummer handy "
     "téléphone teléfono order invoice auftrag ";
 
