@@ -1,4 +1,5 @@
 #include "base/json.hpp"
+#include "base/packing.hpp"
 #include "catalogue/catalogue_data.hpp"
 #include "catalogue/catalogue_json.hpp"
 #include "catalogue/files_helpers.hpp"
@@ -8,6 +9,28 @@ namespace {
 
 using testing::ElementsAre;
 using testing::Pair;
+
+TEST(FeatureModels, TheModelKeepsNoComments) {
+  for (const std::string text :
+       {"features // secret\n R\n  optional\n   /* a\nsecret */ A\n   B\nconstraints\n A => B "
+        "//secret",
+        "c secret\nc 1 A\np cnf 2 1\n-1 2 0\n",
+        "<featureModel><!-- a\nsecret --><struct><and name='R'><feature name='A'/><!--secret-->"
+        "<feature name='B'/></and></struct><constraints><rule><imp><var>A</var><var>B</var></imp>"
+        "</rule></constraints></featureModel>"}) {
+    const Catalogue catalogue = catalogue_alone({text});
+    EXPECT_THAT(unpack_bytes(CatalogueData::of(catalogue).packed_files, 10'000),
+                testing::Not(testing::HasSubstr("secret")));
+    CatalogueFiles kept;
+    kept.keep_from(catalogue);
+    const Catalogue again = kept.compile(kept.schema());
+    EXPECT_EQ(report_on(again).products, "3") << text;
+    const auto& rules = CatalogueData::of(again).citations();
+    EXPECT_EQ(rules.back().line, CatalogueData::of(catalogue).citations().back().line);
+    for (const Citation& rule : CatalogueData::of(catalogue).citations())
+      EXPECT_THAT(rule.text, testing::Not(testing::HasSubstr("secret")));
+  }
+}
 
 /// A root with the optional features A, B and C, which cost 1, 2.5 and 4.
 std::string with_constraint(const std::string& constraint) {

@@ -9,8 +9,17 @@ import pytest
 
 BLOCK = re.compile(r"^```(sh|console)\n(.*?)^```", re.M | re.S)
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-# A page that shows what commands print must print just that.
-PAGES = sorted(page for page in DOCS.rglob("*.md") if "```console" in page.read_text())
+# The tests in tests/install and tests/server do these.
+INSTALLS = ("./run ", "pip install ")
+SERVES = re.compile(r"^conet serve .*", re.M)
+
+
+def blocks_of(page):
+    blocks = BLOCK.findall(page.read_text())
+    return [(kind, SERVES.sub("", text)) for kind, text in blocks if not text.startswith(INSTALLS)]
+
+
+PAGES = sorted(filter(blocks_of, [DOCS.parent / "README.md", *DOCS.rglob("*.md")]))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
@@ -22,9 +31,7 @@ def test_a_page_runs_as_written(conet, root, tmp_path, page):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         return subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=environment, **options)
 
-    blocks = BLOCK.findall(page.read_text())
-    assert blocks
-    for kind, text in blocks:
+    for kind, text in blocks_of(page):
         if kind == "sh":
             result = shell(text)
             assert result.returncode == 0, result.stdout

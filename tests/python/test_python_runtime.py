@@ -180,6 +180,6 @@ def test_importing_loads_no_frame_library():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
-@pytest.mark.parametrize("page", ["python.md", "tutorials/analysts.md"])
+@pytest.mark.parametrize("page", ["../README.md", "python.md", "tutorials/analysts.md"])
 def test_the_code_in_the_docs_runs(run_page, page):
     assert "cargo" in run_page(page)

@@ -12,9 +12,11 @@
 #include "catalogue/catalogue_data.hpp"
 #include "catalogue/compile/compile.hpp"
 #include "catalogue/formats/readers.hpp"
+#include "catalogue/formats/uvl_tokens.hpp"
 #include "catalogue/formats/xml_file.hpp"
 #include "catalogue/number_reader.hpp"
 #include "catalogue/options/options_table.hpp"
+#include "table/cells/words.hpp"
 #include "table/csv/unpacked_source.hpp"
 
 namespace conet {
@@ -98,6 +100,36 @@ void read_xml(const Document& document, ParsedCatalogue& parsed, const Monitor& 
        root == "feature_model" ? "SPLOT's format SXFM" : "the root " + quote(root));
 }
 
+// The next two keep the numbers of the lines.
+
+std::string without_xml_comments(std::string_view rest) {
+  std::string kept;
+  for (std::size_t at = 0; (at = rest.find("<!")) != rest.npos;) {
+    const bool is_comment = rest.substr(at).starts_with("<!--");
+    const bool is_text = rest.substr(at).starts_with("<![CDATA[");
+    const std::size_t end = rest.find(is_comment ? "-->" : (is_text ? "]]>" : "!"), at + 1);
+    const std::size_t size = std::min(end + (is_comment ? 3 : 1), rest.size());
+    if (end == rest.npos) break;
+    kept += rest.substr(0, is_comment ? at : size);
+    if (is_comment) kept.append(std::ranges::count(rest.substr(at, size - at), '\n'), '\n');
+    rest.remove_prefix(size);
+  }
+  return kept.append(rest);
+}
+
+/// A comment that starts with a number may name a variable, and stays.
+std::string without_dimacs_comments(std::string_view text) {
+  std::string kept;
+  for_each_line(text, [&](std::string_view line, std::size_t /*number*/) {
+    const std::string own = tidy(line);
+    const std::size_t first = own.find_first_not_of(" \t", 1);
+    const bool is_prose =
+        own.starts_with('c') && (first == own.npos || !reading::is_digit(own[first]));
+    kept.append(is_prose ? "c" : line).append("\n");
+  });
+  return kept;
+}
+
 /// False for a table. A file of rules is added to `rule_files`, and only its declarations are read.
 bool read_unless_table(File& file, std::vector<Document>& rule_files, ParsedCatalogue& parsed,
                        const Monitor& monitor) {
@@ -114,12 +146,23 @@ bool read_unless_table(File& file, std::vector<Document>& rule_files, ParsedCata
   const Format format = format_of(document);
   if (format == Format::table) return false;
   parsed.notes.insert(parsed.notes.end(), notes.begin(), notes.end());
-  if (format == Format::xml) read_xml(document, parsed, monitor);
-  if (format == Format::uvl) read_uvl(document, parsed, monitor);
-  if (format == Format::dimacs) read_dimacs(document, parsed, monitor);
-  if (format != Format::rules) return true;
-  read_declarations(rule_files.emplace_back(std::move(document)), parsed, monitor);
-  file = {file.name, without_comments(rule_files.back()), {.encoding = "utf-8"}};
+  const auto keep = [&](std::string text) {
+    file = {file.name, std::move(text), {.encoding = "utf-8"}};
+  };
+  if (format == Format::xml) {
+    read_xml(document, parsed, monitor);
+    // Its declaration may name another encoding.
+    file.bytes = without_xml_comments(file.bytes);
+  } else if (format == Format::uvl) {
+    read_uvl(document, parsed, monitor);
+    keep(uvl::without_comments(document));
+  } else if (format == Format::dimacs) {
+    read_dimacs(document, parsed, monitor);
+    keep(without_dimacs_comments(document.text));
+  } else {
+    read_declarations(rule_files.emplace_back(std::move(document)), parsed, monitor);
+    keep(without_comments(rule_files.back()));
+  }
   return true;
 }
 

@@ -43,6 +43,9 @@ class Splitter {
     return lines;
   }
 
+  /// After split().
+  std::vector<std::string_view> comments;
+
  private:
   [[nodiscard]] std::size_t blank_size() const {
     if (rest_.starts_with(no_break_space)) return no_break_space.size();
@@ -52,6 +55,11 @@ class Splitter {
   void advance(std::size_t size) {
     line_ += std::ranges::count(rest_.substr(0, size), '\n');
     rest_.remove_prefix(size);
+  }
+
+  void pass_comment(std::size_t size) {
+    comments.push_back(rest_.substr(0, size));
+    advance(size);
   }
 
   /// Up to the end of `closing`.
@@ -70,9 +78,9 @@ class Splitter {
       } else if (blank_size() > 0) {
         advance(blank_size());
       } else if (rest_.starts_with("//")) {
-        advance(std::min(rest_.find('\n'), rest_.size()));
+        pass_comment(std::min(rest_.find('\n'), rest_.size()));
       } else if (rest_.starts_with("/*")) {
-        advance(size_until("*/", "a comment"));
+        pass_comment(size_until("*/", "a comment"));
       } else {
         const Word& word = words.emplace_back(next_word());
         if (word.is("(") || word.is("[") || word.is("{")) ++open_brackets;
@@ -113,6 +121,22 @@ class Splitter {
 
 std::vector<Line> split_lines(const Document& document) {
   return Splitter(document).split();
+}
+
+std::string without_comments(const Document& document) {
+  Splitter splitter(document);
+  splitter.split();
+  std::string kept;
+  std::string_view rest = document.text;
+  for (const std::string_view comment : splitter.comments) {
+    const auto before = static_cast<std::size_t>(comment.data() - rest.data());
+    kept += rest.substr(0, before);
+    // An empty comment keeps the indentation and the numbers of the lines.
+    if (comment.starts_with("/*"))
+      kept += "/*" + std::string(std::ranges::count(comment, '\n'), '\n') + "*/";
+    rest.remove_prefix(before + comment.size());
+  }
+  return kept.append(rest);
 }
 
 const Word& Cursor::peek(std::size_t ahead) const {

@@ -32,6 +32,7 @@ struct Line {
 
 /// Without comments and empty lines.
 std::vector<Line> split_lines(const Document& document);
+std::string without_comments(const Document& document);
 
 class Cursor {
  public:
