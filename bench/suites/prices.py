@@ -11,7 +11,7 @@ from bench import harness
 
 QUESTIONS = 2_000
 # A run that takes longer counts as this long.
-MOST_SECONDS = 20
+MOST_SECONDS = 25
 
 
 @dataclass(frozen=True)
@@ -99,11 +99,24 @@ def priced(attributes: int, values: int, discounts: int) -> Trial:
     )
 
 
+def long_form() -> Trial:
+    """Synthetic orders of a dozen items each, of which a few are far commoner than the rest."""
+    draw = random.Random(1)
+    weights = [rank**-0.7 for rank in range(1, 3001)]
+    lines = [
+        f"{order},item{item}"
+        for order in range(10_000)
+        for item in sorted(set(draw.choices(range(3000), weights, k=12)))
+    ]
+    history = written("long.csv", ["order,item", *lines])
+    return Trial("Long form, 3,000 items in 10,000 orders", [history, "--long", "order,item"], [])
+
+
 def processor_seconds(program: Path, *arguments: harness.Argument) -> tuple[float, bool]:
     """Of a whole command, and whether it gave an answer."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     try:
-        command = [program, *map(str, arguments)]
+        command = [str(program), *map(str, arguments)]
         code = subprocess.run(
             command, capture_output=True, timeout=MOST_SECONDS, check=False
         ).returncode
@@ -124,7 +137,8 @@ def timings(program: Path, trial: Trial) -> list[str]:
 
 def totals() -> str:
     rows = []
-    for trial in (bikes(), *caravans(), widths(), priced(40, 5, 40), priced(200, 100, 0)):
+    synthetic = (widths(), priced(40, 5, 40), priced(200, 100, 0), long_form())
+    for trial in (bikes(), *caravans(), *synthetic):
         commands = ["learn"] + [" ".join(["recommend", *each]) for each in trial.questions]
         columns = [timings(program, trial) for program in harness.PROGRAMS]
         rows += [

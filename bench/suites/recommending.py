@@ -104,7 +104,7 @@ def neighbour_figures(exam: Exam) -> Figures:
     start = time.perf_counter()
     for row, chosen, rest in halves:
         distances = peer.distances(chosen, row[chosen])
-        for attribute in rest:
+        for attribute in rest.tolist():
             peer.vote(distances, attribute)
     microseconds = 1e6 * (time.perf_counter() - start) / len(halves)
     right = [(peer.complete(chosen, row[chosen]) == row).all() for row, chosen, _ in halves]

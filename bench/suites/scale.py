@@ -108,6 +108,8 @@ def run() -> str:
         "10,000,000 × 48": history(10_000_000),
         "100,000 × 49, one with 500 values": with_many_values(tenth, 500),
         "100,000 × 49, one with 5,000 values": with_many_values(tenth, 5000),
+        "2,000 × 10,000": history(2_000, 10_000),
+        "2,000 × 1,000": history(2_000, 1000),
         "20,000 × 100": history(20_000, 100),
         "20,000 × 1,000": history(20_000, 1000),
     }
@@ -116,7 +118,8 @@ def run() -> str:
         "Rows, to a million": seconds[1] / seconds[0],
         "Rows, to ten million": seconds[2] / seconds[1],
         "Values": seconds[4] / seconds[3],
-        "Attributes": seconds[6] / seconds[5],
+        "Attributes, to 1,000": seconds[8] / seconds[7],
+        "Attributes, to 10,000": seconds[5] / seconds[6],
         "Rules, to 10,000, for `constrain`": constrain_seconds(10_000) / constrain_seconds(1_000),
     }
     factors = [[label, f"{factor:.1f}"] for label, factor in growth.items()]
