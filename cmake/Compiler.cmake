@@ -24,10 +24,14 @@ endif()
 
 # Fused multiply-add rounds differently, which would make a learnt model depend on the processor.
 add_compile_options(-ffp-contract=off -fno-semantic-interposition
-  -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+  -Wall -Wextra -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 reports overlaps in std::string that do not exist (GCC bug 105329).
   add_compile_options(-Wno-restrict)
+  # Only local names count, since the files of one unit shadow each other's private ones.
+  add_compile_options(-Wshadow=local)
+  # It takes the files of a unit for headers, which should have no anonymous namespace.
+  add_compile_options(-Wno-subobject-linkage)
   # At -O2 it would vectorise only the loops whose length it knows.
   add_compile_options(-fvect-cost-model=dynamic)
 else()

@@ -46,3 +46,17 @@ function(conet_find_sources result)
   endforeach()
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
+
+# conet_join_folders(TARGET) compiles each folder as one unit. That takes about half the time, and
+# needs private names to differ within a folder.
+function(conet_join_folders target)
+  get_target_property(sources ${target} SOURCES)
+  # Highway includes a kernel's file again for each instruction set.
+  list(FILTER sources EXCLUDE REGEX "_kernel[.]cpp$|^[^/]")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()

@@ -1,7 +1,7 @@
 // Wording for messages. Comparing users' texts is in spelling.cpp.
 #include "conet/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/utf8.h>
 
 namespace conet {
@@ -73,11 +73,7 @@ std::string escape_markup(std::string_view text) {
   return result;
 }
 
-std::string with_commas(std::uint64_t number) {
-  std::string text = std::to_string(number);
-  for (std::size_t at = text.size(); at > 3;) text.insert(at -= 3, ",");
-  return text;
-}
+std::string with_commas(std::uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
 
 std::string percent(double probability) {
   if (probability > 0 && probability < 0.005) return "<1%";
