@@ -73,7 +73,9 @@ std::string escape_markup(std::string_view text) {
   return result;
 }
 
-std::string with_commas(std::uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
+std::string with_commas(std::uint64_t number) {
+  return fmt::to_string(fmt::group_digits(number));
+}
 
 std::string percent(double probability) {
   if (probability > 0 && probability < 0.005) return "<1%";
