@@ -120,8 +120,8 @@ class Learner {
       count_net(training_.samples([&](HalfLife own) { return damped(not_held(own)); }), rest);
       // They cost next to nothing, and make most completions quicker, so a draw is enough.
       constexpr double draw = 0.002;
-      const double without = recommend::log_likelihood(trial, net, {});
-      if (recommend::log_likelihood(listing, rest, {}) > without * (1 + draw))
+      const double without = recommend::log_likelihood(trial, net);
+      if (recommend::log_likelihood(listing, rest) > without * (1 + draw))
         return plan(listing, rest);
     }
     has_best_sellers_ = false;

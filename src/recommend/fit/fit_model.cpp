@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "base/parallel.hpp"
 #include "recommend/fit/balance.hpp"
 #include "recommend/net/select_tests.hpp"
 
@@ -30,18 +31,44 @@ std::size_t affordable_kinds(std::size_t wanted, const Cells& cells) {
   return std::min(wanted, Kinds::most_cells / cells.size() / runs);
 }
 
+/// Prices the held-out orders under one net, with any kinds.
+class Judge {
+ public:
+  Judge(const Trial& trial, const Net& net)
+      : trial_(trial), net_(net), held_out_(net, trial.products, trial.held_out) {}
+
+  [[nodiscard]] double log_likelihood(const Kinds& kinds) const {
+    const std::vector<double> chances =
+        held_out_.log_chances(KindShares(net_, kinds, held_out_.schema));
+    const double total = trial_.net_orders + total_of(trial_.own_weights);
+    double sum = 0;
+    for (std::size_t order = 0; order < held_out_.size(); ++order) {
+      double log = std::log2(trial_.net_orders) + chances[order];
+      if (!trial_.own_weights.empty() && trial_.own_weights[held_out_.rows[order]] > 0)
+        log = add_logs(log, std::log2(trial_.own_weights[held_out_.rows[order]]));
+      sum += held_out_.weights[order] * (log - std::log2(total));
+    }
+    return sum;
+  }
+
+ private:
+  const Trial& trial_;
+  const Net& net_;
+  const CellSample held_out_;
+};
+
 /// Triples or thirds each smoothing while that gains, and gives the likelihood.
-double choose_smoothing(const Trial& trial, const Net& net, Kinds& kinds) {
+double choose_smoothing(const Judge& judge, Kinds& kinds) {
   // These only end the search.
   constexpr float least = 0.05F;
   constexpr float most = 2'000;
-  double likelihood = log_likelihood(trial, net, kinds);
+  double likelihood = judge.log_likelihood(kinds);
   for (float* const smoothing : {&kinds.smoothing.factors, &kinds.smoothing.rules}) {
     const float start = *smoothing;
     for (const float factor : {3.0F, 1 / 3.0F}) {
       while (*smoothing * factor > least && *smoothing * factor < most) {
         const float before = std::exchange(*smoothing, *smoothing * factor);
-        if (const double changed = log_likelihood(trial, net, kinds); changed > likelihood) {
+        if (const double changed = judge.log_likelihood(kinds); changed > likelihood) {
           likelihood = changed;
           continue;
         }
@@ -54,6 +81,27 @@ double choose_smoothing(const Trial& trial, const Net& net, Kinds& kinds) {
   return likelihood;
 }
 
+struct Mixture {
+  KindsPlan plan;
+  std::size_t vectors = 0;
+  double likelihood = -HUGE_VAL;
+};
+
+Mixture try_mixture(const Trial& trial, const Net& net, std::size_t kinds_per_run,
+                    const FitOptions& options, const Monitor& monitor) {
+  KindsPlan plan{runs, kinds_per_run, trial_rounds, {}, options.seed, options.min_orders};
+  const Net small =
+      fitting_net(net, *trial.products.schema, vectors_of(plan, options.effort), monitor);
+  const CellSample sample(small, trial.products, trial.seen);
+  plan.kinds_per_run = affordable_kinds(kinds_per_run, sample.cells);
+  if (plan.kinds_per_run <= 1) return {};
+  Kinds kinds = fit_kinds(sample, plan, monitor);
+  if (kinds.count == 0) return {};
+  const double likelihood = choose_smoothing(Judge(trial, small), kinds);
+  plan.smoothing = kinds.smoothing;
+  return {plan, kinds.vectors(), likelihood};
+}
+
 }  // namespace
 
 Net fitting_net(const Net& net, const Schema& schema, std::size_t vectors, const Monitor& monitor) {
@@ -62,18 +110,8 @@ Net fitting_net(const Net& net, const Schema& schema, std::size_t vectors, const
   return prune(net, select_tests(compiler, affordable_links(compiler, vectors), monitor));
 }
 
-double log_likelihood(const Trial& trial, const Net& net, const Kinds& kinds) {
-  const CellSample held_out(net, trial.products, trial.held_out);
-  const std::vector<double> chances = held_out.log_chances(KindShares(net, kinds, held_out.schema));
-  const double total = trial.net_orders + total_of(trial.own_weights);
-  double sum = 0;
-  for (std::size_t order = 0; order < held_out.size(); ++order) {
-    double log = std::log2(trial.net_orders) + chances[order];
-    if (!trial.own_weights.empty() && trial.own_weights[held_out.rows[order]] > 0)
-      log = add_logs(log, std::log2(trial.own_weights[held_out.rows[order]]));
-    sum += held_out.weights[order] * (log - std::log2(total));
-  }
-  return sum;
+double log_likelihood(const Trial& trial, const Net& net) {
+  return Judge(trial, net).log_likelihood({});
 }
 
 std::size_t vectors_of(const KindsPlan& plan, std::size_t effort) {
@@ -82,34 +120,31 @@ std::size_t vectors_of(const KindsPlan& plan, std::size_t effort) {
 
 KindsPlan plan_kinds(const Trial& trial, const Net& net, const FitOptions& options,
                      const Monitor& monitor) {
-  const Schema& schema = *trial.products.schema;
-  KindsPlan best;
-  double best_likelihood = log_likelihood(trial, fitting_net(net, schema, 1, monitor), {});
-  const double needed = least_gain *
-                        std::sqrt(std::abs(best_likelihood) * total_of(trial.held_out)) /
-                        static_cast<double>(options.effort);
   // A kind needs a few more orders than the least, or most would be dropped.
   const auto most_kinds = static_cast<std::size_t>(total_of(trial.seen) /
                                                    (1.4 * std::max<double>(options.min_orders, 5)));
-  std::size_t tried = 1;
-  for (const std::size_t wanted : {few_kinds, many_kinds * options.effort}) {
-    KindsPlan plan{
-        runs, std::min(wanted, most_kinds), trial_rounds, {}, options.seed, options.min_orders};
-    if (plan.kinds_per_run <= tried) break;
-    const Net small = fitting_net(net, schema, vectors_of(plan, options.effort), monitor);
-    const CellSample sample(small, trial.products, trial.seen);
-    plan.kinds_per_run = affordable_kinds(plan.kinds_per_run, sample.cells);
-    if (plan.kinds_per_run <= tried) break;
-    tried = plan.kinds_per_run;
-    Kinds kinds = fit_kinds(sample, plan, monitor);
-    if (kinds.count == 0) break;
-    const double likelihood = choose_smoothing(trial, small, kinds);
-    if (likelihood < best_likelihood + needed * std::sqrt(kinds.vectors())) continue;
-    best_likelihood = likelihood;
-    best = plan;
-    best.smoothing = kinds.smoothing;
+  Mixture best;
+  Mixture few;
+  Mixture many;
+  const auto try_kinds = [&](std::size_t wanted) {
+    return try_mixture(trial, net, std::min(wanted, most_kinds), options, monitor);
+  };
+  side_by_side(
+      [&] {
+        if (most_kinds > few_kinds) many = try_kinds(many_kinds * options.effort);
+      },
+      [&] {
+        best.likelihood =
+            log_likelihood(trial, fitting_net(net, *trial.products.schema, 1, monitor));
+        if (most_kinds > 1) few = try_kinds(few_kinds);
+      });
+  const double needed = least_gain *
+                        std::sqrt(std::abs(best.likelihood) * total_of(trial.held_out)) /
+                        static_cast<double>(options.effort);
+  for (const Mixture& larger : {few, many}) {
+    if (larger.likelihood >= best.likelihood + needed * std::sqrt(larger.vectors)) best = larger;
   }
-  return best;
+  return best.plan;
 }
 
 void finish_fit(Learnt& learnt, const Table& products, std::span<const double> weights,

@@ -30,8 +30,8 @@ struct Trial {
   double net_orders;
 };
 
-/// Of the held-out orders, in bits.
-double log_likelihood(const Trial& trial, const Net& net, const Kinds& kinds);
+/// Of the held-out orders under the net alone, in bits.
+double log_likelihood(const Trial& trial, const Net& net);
 
 /// No runs, if the net does best alone. `net` has not seen the held-out orders.
 KindsPlan plan_kinds(const Trial& trial, const Net& net, const FitOptions& options,

@@ -197,13 +197,16 @@ std::vector<double> CellSample::log_chances(const KindShares& shares) const {
     std::copy_n(shares.table(vector), cells.size(), &table[vector * stride]);
     count_from_usual(*this, &table[vector * stride], usual_logs[vector]);
   }
-  std::vector<double> chances;
-  std::vector<Lanes> logs;
-  for (std::size_t order = 0; order < size(); ++order) {
-    logs = usual_logs;
-    add_rows(table.data(), stride, unusual_of(order), logs);
-    chances.push_back(log_sum(logs));
-  }
+  constexpr std::size_t grain = 128;
+  std::vector<double> chances(size());
+  parallel_ranges(size(), grain, [&](std::size_t begin, std::size_t end) {
+    std::vector<Lanes> logs;
+    for (std::size_t order = begin; order < end; ++order) {
+      logs = usual_logs;
+      add_rows(table.data(), stride, unusual_of(order), logs);
+      chances[order] = log_sum(logs);
+    }
+  });
   return chances;
 }
 
