@@ -1,6 +1,5 @@
 // Reads and writes conet.toml. toml++ parses it, and glob(3) expands its patterns.
 #include <glob.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/split.hpp>
@@ -10,6 +9,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "project/settings.hpp"
+#include "project/toml.hpp"
 #include "table/column_names.hpp"
 
 namespace conet {

@@ -45,14 +45,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::string_view rest(reinterpret_cast<const char*>(data), size);
   CatalogueFiles files;
   MemorySource rules(take_part(rest));
-  files.add(rules);
   const std::string_view table = take_part(rest);
   MemorySource options(table);
-  if (!table.empty()) files.set_options(options);
 
   std::optional<Catalogue> compiled;
   SchemaPtr base = bikes;
   try {
+    files.add(rules);
+    if (!table.empty()) files.set_options(options);
     if (!files.declarations().features.empty()) base = files.schema();
     const std::size_t memory_bytes = size % 4 == 0 ? 0 : 1 << 20;
     compiled = files.compile(base, {.memory_bytes = memory_bytes, .time_limit = seconds});
