@@ -4,6 +4,7 @@ import csv
 import datetime as dt
 import io
 import json
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from typing import Any, Literal, overload
@@ -114,29 +115,39 @@ class Forecast(dict[str, Any]):
         return self._frame("parts", ["part"])
 
     def _frame(self, section: str, keys: list[str]) -> Any:
-        def figures(outlook: Mapping[str, Any]) -> Iterator[tuple[tuple[str, ...], Any]]:
+        last = self.get("changed", self)
+        keeps_currency = last.get("currency") == self.get("currency")
+
+        def figures(
+            outlook: Mapping[str, Any], currency: str | None
+        ) -> Iterator[tuple[tuple[str, ...], Any]]:
             for name, figure in outlook[section].items():
                 if isinstance(figure, dict):
                     yield from (((name, value), rate) for value, rate in figure.items())
+                elif (section, name) == ("totals", "price") and currency and not keeps_currency:
+                    yield (f"price in {currency}",), figure
                 else:
                     yield (name,), figure
-            for currency, figure in (
-                outlook.get("prices", {}).items() if section == "totals" else ()
-            ):
-                yield (f"price in {currency}",), figure
+            for own, figure in outlook.get("prices", {}).items() if section == "totals" else ():
+                yield (f"price in {own}",), figure
 
-        last = self.get("changed", self)
-        before, after = dict(figures(self)), dict(figures(last))
-        intervals, rows = dict(figures(last["intervals"])), list(before | after)
+        before = dict(figures(self, self.get("currency")))
+        after = dict(figures(last, last.get("currency")))
+        intervals = dict(figures(last["intervals"], last.get("currency")))
+        rows = list(before | after)
+        # A value that one side lacks is never taken there, but a total that it lacks is unknown.
+        absent = math.nan if section == "totals" else 0.0
         columns: dict[str, list[Any]] = {
             key: [row[at] for row in rows] for at, key in enumerate(keys)
         }
-        columns["before"] = [float(before.get(row, 0)) for row in rows]
+        columns["before"] = [float(before.get(row, absent)) for row in rows]
         if last is not self:
-            columns["after"] = [float(after.get(row, 0)) for row in rows]
-            columns["shift"] = [float(after.get(row, 0) - before.get(row, 0)) for row in rows]
+            columns["after"] = [float(after.get(row, absent)) for row in rows]
+            columns["shift"] = [
+                float(after.get(row, absent) - before.get(row, absent)) for row in rows
+            ]
         for end, name in enumerate(("low", "high")):
-            columns[name] = [float(intervals.get(row, (0, 0))[end]) for row in rows]
+            columns[name] = [float(intervals.get(row, (absent, absent))[end]) for row in rows]
         return _make_frame(columns, self._library)
 
     def _repr_svg_(self) -> str:

@@ -66,3 +66,25 @@ def test_a_forecast_is_the_programs_with_frames(program, tmp_path, vans):
     assert forecast.parts["before"].item() == pytest.approx(120, abs=12)
     assert list(vans.forecast().totals) == ["total", "before", "low", "high"]
     assert "<svg" in forecast._repr_svg_()
+
+
+def test_prices_in_different_currencies_have_no_shift(program, tmp_path, vans):
+    def prices(currency):
+        table = {"attribute": "hook", "value": ["no", "yes"], "price": [100, 100]}
+        return pd.DataFrame({**table, "currency": currency})
+
+    orders = vans.sample(orders=100).drop(columns="price")
+    euros = conet.learn(orders, options=prices("EUR"))
+    totals = euros.forecast(options=prices("NOK")).totals.set_index("total")
+    assert totals["before"].dropna().to_dict() == {"price in EUR": 100}
+    assert totals["after"].dropna().to_dict() == {"price in NOK": 100}
+    assert totals["shift"].isna().all()
+    assert euros.forecast(options=prices("EUR")).totals["shift"].item() == 0
+
+    euros.save(tmp_path / "m.json")
+    prices("NOK").to_csv(tmp_path / "kroner.csv", index=False)
+    printed = program("forecast", "m.json", "--options", "kroner.csv").stdout
+    assert [" ".join(line.split()) for line in printed.splitlines() if "price in" in line] == [
+        "price in EUR 100 -> none",
+        "price in NOK none -> 100",
+    ]

@@ -72,15 +72,20 @@ std::string outlook_text(const Forecast& forecast) {
          section("Parts", figure_lines(outlook.parts));
 }
 
+/// A figure that only one side has, such as a price in another currency, gets no shift.
 Lines shift_lines(std::span<const Outlook::Figure> before, std::span<const Outlook::Figure> after) {
   Lines lines;
+  for (const Outlook::Figure& old : before) {
+    if (std::ranges::find(after, label_of(old), label_of) == after.end())
+      lines.push_back({"  " + label_of(old), amount_text(old.estimate.value), "-> none"});
+  }
   for (const Outlook::Figure& figure : after) {
+    lines.push_back({"  " + label_of(figure), "none", "-> " + amount_text(figure.estimate.value)});
     const auto old = std::ranges::find(before, label_of(figure), label_of);
-    const double was = old == before.end() ? 0 : old->estimate.value;
-    const double shift = figure.estimate.value - was;
-    lines.push_back({"  " + label_of(figure), amount_text(was),
-                     "-> " + amount_text(figure.estimate.value),
-                     (shift > 0 ? "+" : "") + amount_text(shift)});
+    if (old == before.end()) continue;
+    const double shift = figure.estimate.value - old->estimate.value;
+    lines.back()[1] = amount_text(old->estimate.value);
+    lines.back().push_back((shift > 0 ? "+" : "") + amount_text(shift));
   }
   return lines;
 }
