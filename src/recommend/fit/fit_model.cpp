@@ -141,7 +141,11 @@ KindsPlan plan_kinds(const Trial& trial, const Net& net, const FitOptions& optio
   const double needed = least_gain *
                         std::sqrt(std::abs(best.likelihood) * total_of(trial.held_out)) /
                         static_cast<double>(options.effort);
+  std::size_t tried = 1;
   for (const Mixture& larger : {few, many}) {
+    // In a very wide table, memory may hold the second mixture to the size of the first.
+    if (larger.plan.kinds_per_run <= tried) break;
+    tried = larger.plan.kinds_per_run;
     if (larger.likelihood >= best.likelihood + needed * std::sqrt(larger.vectors)) best = larger;
   }
   return best.plan;
