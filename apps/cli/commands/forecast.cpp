@@ -80,12 +80,16 @@ Lines shift_lines(std::span<const Outlook::Figure> before, std::span<const Outlo
       lines.push_back({"  " + label_of(old), amount_text(old.estimate.value), "-> none"});
   }
   for (const Outlook::Figure& figure : after) {
-    lines.push_back({"  " + label_of(figure), "none", "-> " + amount_text(figure.estimate.value)});
+    const std::string label = "  " + label_of(figure);
+    const std::string now = "-> " + amount_text(figure.estimate.value);
     const auto old = std::ranges::find(before, label_of(figure), label_of);
-    if (old == before.end()) continue;
+    if (old == before.end()) {
+      lines.push_back({label, "none", now});
+      continue;
+    }
     const double shift = figure.estimate.value - old->estimate.value;
-    lines.back()[1] = amount_text(old->estimate.value);
-    lines.back().push_back((shift > 0 ? "+" : "") + amount_text(shift));
+    lines.push_back({label, amount_text(old->estimate.value), now,
+                     (shift > 0 ? "+" : "") + amount_text(shift)});
   }
   return lines;
 }
